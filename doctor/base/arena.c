@@ -1,0 +1,81 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_SIZE = 1 }; /* a block for each allocation, so that overruns are caught */
+#else
+enum { BLOCK_SIZE = 120 * 1024 };
+#endif
+
+struct arena_block {
+    struct arena_block *previous;
+    size_t size;
+    size_t used;
+    alignas(max_align_t) unsigned char bytes[];
+};
+
+static struct arena_block *newest;
+
+void out_of_memory(void)
+{
+    fputs("rocm-doctor: out of memory\n", stderr);
+    exit(2);
+}
+
+void *heap_resize(void *buffer, size_t size)
+{
+    void *resized = realloc(buffer, size ? size : 1);
+    if (!resized)
+        out_of_memory();
+    return resized;
+}
+
+void heap_free(void *pointer_to_buffer)
+{
+    free(*(void **)pointer_to_buffer);
+}
+
+void *arena_alloc(size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        out_of_memory();
+    const size_t rounded = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!newest || newest->size - newest->used < rounded) {
+        const size_t capacity = rounded > BLOCK_SIZE ? rounded : BLOCK_SIZE;
+        struct arena_block *block = heap_resize(NULL, sizeof *block + capacity);
+        block->previous = newest;
+        block->size = capacity;
+        block->used = 0;
+        newest = block;
+    }
+    void *memory = newest->bytes + newest->used;
+    newest->used += rounded;
+    return memset(memory, 0, size);
+}
+
+void *arena_copy(const void *source, size_t size)
+{
+    void *copy = arena_alloc(size);
+    return size ? memcpy(copy, source, size) : copy;
+}
+
+struct arena_mark arena_mark(void)
+{
+    return (struct arena_mark){newest, newest ? newest->used : 0};
+}
+
+void arena_release(struct arena_mark mark)
+{
+    while (newest != mark.block) {
+        struct arena_block *previous = newest->previous;
+        free(newest);
+        newest = previous;
+    }
+    if (newest)
+        newest->used = mark.used;
+}

@@ -1,0 +1,12 @@
+/* NAME=value lines: os-release, gcc-config files and shell start-up files. */
+#ifndef FORMATS_ASSIGNMENTS_H
+#define FORMATS_ASSIGNMENTS_H
+
+#include <stdbool.h>
+
+/* The last value given to the name, without its quotes, or NULL. Accepts NULL content. */
+const char *assignment_value(const char *content, const char *name);
+/* Whether a line of sh, csh, fish or pam_env sets the variable. */
+bool assignment_sets(const char *line, const char *name);
+
+#endif
