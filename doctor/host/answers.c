@@ -1,0 +1,94 @@
+/* Asks each narrow question once. */
+#include "host/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/str.h"
+
+struct answer {
+    const void *value;
+    const struct doubt *doubt;
+};
+
+static const char *full_key(const struct question *question, const char *key)
+{
+    return str_format("%s:%s", question->kind, key);
+}
+
+static struct answer *store(struct host *host, const struct question *question, const char *key)
+{
+    struct answer *answer = NEW(struct answer);
+    map_put(&host->answers, full_key(question, key), answer);
+    return answer;
+}
+
+static const void *give(struct host *host, const struct answer *answer)
+{
+    host_add_doubt(host, answer->doubt);
+    return answer->doubt ? NULL : answer->value;
+}
+
+const void *host_recall(struct host *host, const struct question *question, const char *key)
+{
+    const struct answer *answer = map_get(&host->answers, full_key(question, key));
+    return answer ? give(host, answer) : NULL;
+}
+
+void host_remember(struct host *host, const struct question *question, const char *key, const void *answer)
+{
+    store(host, question, key)->value = answer;
+}
+
+static const void *ask_once(const struct question *question, const char *key, const char *path,
+                            struct query query)
+{
+    struct host *host = query.host;
+    struct answer *answer = map_get(&host->answers, full_key(question, key));
+    if (answer)
+        return give(host, answer);
+    AUTO_CLOSE const int fd = path ? host->backend.open(&host->backend, path) : -1;
+    query.fd = fd;
+    void *value = arena_alloc(question->answer_size);
+    const size_t mark = host_doubt_mark(host);
+    const char *failure = path && fd < 0 ? strerror(-fd) : question->ask(&query, value);
+    host_forget_doubts(host, mark);
+    answer = store(host, question, key);
+    *answer = (struct answer){value, failure ? doubt_new(str_or(path, key), failure) : NULL};
+    return give(host, answer);
+}
+
+const void *host_ask_file(struct host *host, const struct question *question, const char *path,
+                          const char *detail)
+{
+    const struct file_status *status = host_stat(host, path);
+    if (status->kind != NODE_FILE)
+        return NULL;
+    const char *key = detail ? str_format("%s\n%s", status->path, detail) : status->path;
+    return ask_once(question, key, status->path,
+                    (struct query){.host = host, .detail = detail, .size = status->size});
+}
+
+const void *host_ask(struct host *host, const struct question *question, const char *detail)
+{
+    return ask_once(question, detail, NULL, (struct query){.host = host, .detail = detail});
+}
+
+char *query_content(const struct query *query)
+{
+    char *content = heap_resize(NULL, query->size + 1);
+    content[file_read_at(query->fd, content, query->size, 0)] = '\0';
+    return content;
+}
+
+char *host_slurp(struct host *host, const char *path, size_t limit)
+{
+    const size_t mark = host_doubt_mark(host);
+    const struct file_status *status = host_stat(host, path);
+    host_forget_doubts(host, mark);
+    if (status->kind != NODE_FILE || status->size > limit)
+        return NULL;
+    AUTO_CLOSE const int fd = host->backend.open(&host->backend, status->path);
+    return fd < 0 ? NULL : query_content(&(struct query){.fd = fd, .size = status->size});
+}

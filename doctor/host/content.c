@@ -1,0 +1,137 @@
+#include "host/content.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "host/internal.h"
+
+enum { LONGEST_EXCERPT = 48, SEARCH_CHUNK = 1 << 16, FURTHEST_SEARCHED = 16 << 20, LONGEST_SHEBANG = 256 };
+
+struct text_answer {
+    const char *text;
+};
+
+static const char too_large[] = "larger than the limit of 4 MiB";
+
+static const char *text_of(const struct text_answer *answer)
+{
+    return answer ? answer->text : NULL;
+}
+
+static const char *ask_text(const struct query *query, void *answer)
+{
+    if (query->size > TEXT_FILE_LIMIT)
+        return too_large;
+    AUTO_FREE char *content = query_content(query);
+    ((struct text_answer *)answer)->text = str_copy(content);
+    return NULL;
+}
+
+const char *host_text(struct host *host, const char *path)
+{
+    static const struct question question = {"text", sizeof(struct text_answer), ask_text};
+    return text_of(host_ask_file(host, &question, path, NULL));
+}
+
+static const char *ask_text_after(const struct query *query, void *answer)
+{
+    const size_t length = strlen(query->detail);
+    AUTO_FREE char *chunk = heap_resize(NULL, SEARCH_CHUNK + length + LONGEST_EXCERPT);
+    for (uint64_t offset = 0; offset < query->size && offset < FURTHEST_SEARCHED; offset += SEARCH_CHUNK) {
+        const size_t count = file_read_at(query->fd, chunk, SEARCH_CHUNK + length + LONGEST_EXCERPT, offset);
+        const char *hit = memmem(chunk, count, query->detail, length);
+        if (!hit || hit >= chunk + SEARCH_CHUNK)
+            continue;
+        const char *start = hit + length;
+        const char *end = start;
+        while (end < chunk + count && end < start + LONGEST_EXCERPT && isprint((unsigned char)*end))
+            end++;
+        ((struct text_answer *)answer)->text = str_slice(start, (size_t)(end - start));
+        break;
+    }
+    return NULL;
+}
+
+const char *host_text_after(struct host *host, const char *path, const char *marker)
+{
+    static const struct question question = {"text-after", sizeof(struct text_answer), ask_text_after};
+    return marker ? text_of(host_ask_file(host, &question, path, marker)) : NULL;
+}
+
+static const char *ask_interpreter(const struct query *query, void *answer)
+{
+    char head[LONGEST_SHEBANG + 1] = {0};
+    file_read_at(query->fd, head, LONGEST_SHEBANG, 0);
+    const strings words = strings_words(str_after(str_until(head, "\n"), "#!"));
+    FOR_EACH (word, words) {
+        if (**word != '-' && !str_equal(path_name(*word), "env")) {
+            ((struct text_answer *)answer)->text = *word;
+            break;
+        }
+    }
+    return NULL;
+}
+
+const char *host_interpreter(struct host *host, const char *path)
+{
+    static const struct question question = {"interpreter", sizeof(struct text_answer), ask_interpreter};
+    return text_of(host_ask_file(host, &question, path, NULL));
+}
+
+static const char *ask_elf(const struct query *query, void *answer)
+{
+    *(struct elf_summary *)answer = elf_read(query->fd, query->size);
+    return NULL;
+}
+
+const struct elf_summary *host_elf(struct host *host, const char *path)
+{
+    static const struct question question = {"elf", sizeof(struct elf_summary), ask_elf};
+    const struct elf_summary *summary = host_ask_file(host, &question, path, NULL);
+    return summary && summary->is_elf ? summary : NULL;
+}
+
+static const char *ask_bitcode(const struct query *query, void *answer)
+{
+    *(struct bitcode_summary *)answer = bitcode_read(query->fd, query->size);
+    return NULL;
+}
+
+const struct bitcode_summary *host_bitcode(struct host *host, const char *path)
+{
+    static const struct question question = {"bitcode", sizeof(struct bitcode_summary), ask_bitcode};
+    return host_ask_file(host, &question, path, NULL);
+}
+
+static const char *ask_directives(const struct query *query, void *answer)
+{
+    if (query->size > TEXT_FILE_LIMIT)
+        return too_large;
+    AUTO_FREE char *content = query_content(query);
+    *(directives *)answer = directives_read(content);
+    return NULL;
+}
+
+const directives *host_directives(struct host *host, const char *path)
+{
+    static const struct question question = {"directives", sizeof(directives), ask_directives};
+    return host_ask_file(host, &question, path, NULL);
+}
+
+static const char *ask_identifier_uses(const struct query *query, void *answer)
+{
+    if (query->size > TEXT_FILE_LIMIT)
+        return too_large;
+    AUTO_FREE char *content = query_content(query);
+    *(line_numbers *)answer = directives_find_uses(content, query->detail);
+    return NULL;
+}
+
+const line_numbers *host_identifier_uses(struct host *host, const char *path, const char *identifier)
+{
+    static const struct question question = {"identifier-uses", sizeof(line_numbers), ask_identifier_uses};
+    return host_ask_file(host, &question, path, identifier);
+}

@@ -1,0 +1,86 @@
+#include "host/internal.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/str.h"
+
+static const char usual_path[] = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+struct host *host_open(const char *sysroot, const char **error)
+{
+    struct host *host = NEW(struct host);
+    const int status = directory_backend_open(&host->backend, str_or(sysroot, "/"));
+    if (status < 0) {
+        *error = str_format("cannot open the sysroot %s: %s", str_or(sysroot, "/"), strerror(-status));
+        return NULL;
+    }
+    host->root = NEW(struct node);
+    host->root->status = (struct file_status){.kind = NODE_DIRECTORY, .path = "/", .mode = 0755};
+    host->root->parent = host->root;
+    host->live = !sysroot;
+    host->user = geteuid();
+    AUTO_FREE char *directory = host->live ? getcwd(NULL, 0) : NULL;
+    host->directory = str_or(str_copy(directory), "/");
+    host->environment = host->live ? vars_from_assignments(NULL, strings_from((const char *const *)environ))
+                                   : vars_with(NULL, "PATH", usual_path);
+    return host;
+}
+
+void host_allow_running(struct host *host, unsigned timeout_seconds)
+{
+    host->timeout_seconds = host->live ? timeout_seconds : 0;
+}
+
+bool host_is_live(const struct host *host)
+{
+    return host->live;
+}
+
+bool host_may_run(const struct host *host)
+{
+    return host->timeout_seconds != 0;
+}
+
+const struct vars *host_environment(const struct host *host)
+{
+    return host->environment;
+}
+
+const char *host_directory(const struct host *host)
+{
+    return host->directory;
+}
+
+uint32_t host_user(const struct host *host)
+{
+    return host->user;
+}
+
+const struct doubt *doubt_new(const char *path, const char *reason)
+{
+    struct doubt *doubt = NEW(struct doubt);
+    *doubt = (struct doubt){path, str_copy(reason)};
+    return doubt;
+}
+
+size_t host_doubt_mark(const struct host *host)
+{
+    return host->doubts.count;
+}
+
+const struct doubt *host_doubt_since(const struct host *host, size_t mark)
+{
+    return mark < host->doubts.count ? host->doubts.items[mark] : NULL;
+}
+
+void host_forget_doubts(struct host *host, size_t mark)
+{
+    host->doubts.count = mark;
+}
+
+void host_add_doubt(struct host *host, const struct doubt *doubt)
+{
+    if (doubt)
+        LIST_PUSH(&host->doubts, doubt);
+}

@@ -1,0 +1,70 @@
+/* Shared by the files of host/ alone. */
+#ifndef HOST_INTERNAL_H
+#define HOST_INTERNAL_H
+
+#include "base/map.h"
+#include "host/host.h"
+
+struct node {
+    struct file_status status;
+    const struct doubt *doubt; /* why the kind is NODE_UNKNOWN */
+    struct node *parent;
+    struct map children; /* those asked for so far */
+    bool listed;
+    const struct doubt *listing_doubt;
+    strings names;
+};
+
+/* A tree that is asked about one real path at a time. Each function returns 0 or a negative errno, but for
+ * open, which returns a descriptor. */
+struct backend {
+    int (*status)(const struct backend *backend, struct file_status *status);
+    int (*list)(const struct backend *backend, const char *path, strings *names);
+    int (*open)(const struct backend *backend, const char *path);
+    void *state;
+};
+
+struct host {
+    struct backend backend;
+    struct node *root;
+    bool live;
+    unsigned timeout_seconds; /* 0 when nothing may run */
+    uint32_t user;
+    const char *directory;
+    const struct vars *environment;
+    struct map answers;
+    LIST(const struct doubt *) doubts;
+};
+
+struct query {
+    struct host *host;
+    const char *detail;
+    int fd; /* for a question about a file */
+    uint64_t size;
+};
+
+/* A narrow question. Its answers are plain records, cached by kind and key. */
+struct question {
+    const char *kind;
+    size_t answer_size;
+    /* Returns why there is no answer, or NULL. */
+    const char *(*ask)(const struct query *query, void *answer);
+};
+
+int directory_backend_open(struct backend *backend, const char *path);
+struct node *host_resolve(struct host *host, const char *path, bool follow_last);
+const struct doubt *doubt_new(const char *path, const char *reason);
+
+/* Both give NULL when the answer is unknown, the first also when the path is no regular file. */
+const void *host_ask_file(struct host *host, const struct question *question, const char *path,
+                          const char *detail);
+const void *host_ask(struct host *host, const struct question *question, const char *detail);
+/* For answers that are not made by asking. */
+const void *host_recall(struct host *host, const struct question *question, const char *key);
+void host_remember(struct host *host, const struct question *question, const char *key, const void *answer);
+
+/* A file's bytes and a NUL, on the heap. The second gives NULL, and no doubt, when it cannot be read. */
+char *query_content(const struct query *query);
+char *host_slurp(struct host *host, const char *path, size_t limit);
+
+#endif

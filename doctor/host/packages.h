@@ -1,0 +1,10 @@
+/* The file lists of dpkg, pacman and Portage. They still name a file that has been deleted. */
+#ifndef HOST_PACKAGES_H
+#define HOST_PACKAGES_H
+
+#include "host/host.h"
+
+/* The installed package that owns the path, or NULL when none or several do. */
+const char *host_package_owning(struct host *host, const char *path);
+
+#endif

@@ -1,0 +1,211 @@
+#include "host/probe.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/str.h"
+#include "host/child.h"
+#include "host/internal.h"
+#include "host/scratch.h"
+
+enum { OUTPUT_LIMIT = 16 << 20, OUTPUT_KEPT = 96 << 10, TICK_MILLISECONDS = 100 };
+
+static const struct question probe_question = {"probe", sizeof(struct probe_result), NULL};
+
+struct job {
+    const struct probe *probe;
+    struct probe_result *result;
+    const char *directory;
+    struct child child;
+    bool output_closed;
+    double deadline;
+    size_t output_size;
+    struct text head;
+    char tail[4096];
+    size_t tail_length;
+};
+
+struct batch {
+    LIST(struct job) jobs;
+    unsigned timeout_seconds;
+    sigset_t original_mask;
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void conclude(struct job *job, enum probe_outcome outcome, int code)
+{
+    if (job->child.pid)
+        child_finish(&job->child);
+    job->result->outcome = outcome;
+    job->result->code = code;
+    job->result->output = str_format("%s%s%.*s", text_string(&job->head), job->tail_length ? "\n...\n" : "",
+                                     (int)job->tail_length, job->tail);
+}
+
+static void start_step(const struct batch *batch, struct job *job)
+{
+    const size_t step = (size_t)job->result->steps_passed;
+    if (step == job->probe->steps.count) {
+        conclude(job, PROBE_PASSED, 0);
+        return;
+    }
+    /* TMPDIR takes the compiler's own temporary files too, so that a killed build leaves none. */
+    const struct vars *env = vars_with(vars_with(job->probe->env, "TMPDIR", job->directory), "LC_ALL", "C");
+    const int status = child_start(&job->child, job->probe->steps.items[step], vars_assignments(env),
+                                   job->directory, &batch->original_mask);
+    job->deadline = now() + batch->timeout_seconds;
+    job->output_closed = false;
+    if (status < 0)
+        conclude(job, PROBE_NOT_STARTED, -status);
+}
+
+static void drain(struct job *job)
+{
+    char chunk[sizeof job->tail];
+    ssize_t count = -1;
+    while (job->output_size <= OUTPUT_LIMIT && (count = read(job->child.output, chunk, sizeof chunk)) > 0) {
+        job->output_size += (size_t)count;
+        if (job->head.length < OUTPUT_KEPT)
+            text_add_bytes(&job->head, chunk, (size_t)count);
+        else
+            memcpy(job->tail, chunk, job->tail_length = (size_t)count);
+    }
+    job->output_closed = count == 0;
+}
+
+static void attend(const struct batch *batch, struct job *job)
+{
+    const bool ended = child_has_ended(&job->child);
+    drain(job);
+    if (job->output_size > OUTPUT_LIMIT) {
+        conclude(job, PROBE_FLOODED, 0);
+    } else if (ended) {
+        const int status = child_finish(&job->child);
+        if (WIFSIGNALED(status)) {
+            conclude(job, PROBE_CRASHED, WTERMSIG(status));
+        } else if (WEXITSTATUS(status)) {
+            conclude(job, PROBE_FAILED, WEXITSTATUS(status));
+        } else {
+            job->result->steps_passed++;
+            start_step(batch, job);
+        }
+    } else if (now() > job->deadline) {
+        conclude(job, PROBE_TIMED_OUT, (int)batch->timeout_seconds);
+    }
+}
+
+/* Returns the signal that interrupted the work, or 0. */
+static int supervise(const struct batch *batch, int signals)
+{
+    struct pollfd *watched = arena_alloc((batch->jobs.count + 1) * sizeof *watched);
+    for (;;) {
+        nfds_t count = 0;
+        FOR_EACH (job, batch->jobs) {
+            if (job->child.pid)
+                attend(batch, job);
+            if (job->child.pid)
+                watched[count++] = (struct pollfd){job->output_closed ? -1 : job->child.output, POLLIN, 0};
+        }
+        if (!count)
+            return 0;
+        watched[count++] = (struct pollfd){signals, POLLIN, 0};
+        poll(watched, count, TICK_MILLISECONDS);
+        struct signalfd_siginfo received;
+        while (read(signals, &received, sizeof received) == sizeof received)
+            if (received.ssi_signo != SIGCHLD)
+                return (int)received.ssi_signo;
+    }
+}
+
+static sigset_t signals_to_hold(void)
+{
+    static const int ending[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGCHLD);
+    for (size_t i = 0; i < COUNT_OF(ending); i++) {
+        struct sigaction action;
+        if (sigaction(ending[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&held, ending[i]);
+    }
+    return held;
+}
+
+/* Signals are held back until the children and their directories are gone, and then take their course. */
+static void run_batch(struct batch *batch)
+{
+    const sigset_t held = signals_to_hold();
+    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, no exit status would be kept */
+    sigprocmask(SIG_BLOCK, &held, &batch->original_mask);
+    AUTO_CLOSE const int signals = signalfd(-1, &held, SFD_CLOEXEC | SFD_NONBLOCK);
+    FOR_EACH (job, batch->jobs) {
+        job->result->outcome = PROBE_IMPOSSIBLE;
+        job->directory = scratch_create(job->probe, &job->result->output);
+        if (job->directory)
+            start_step(batch, job);
+    }
+    const int interruption = supervise(batch, signals);
+    FOR_EACH (job, batch->jobs) {
+        if (job->child.pid)
+            conclude(job, PROBE_IMPOSSIBLE, 0);
+        if (job->directory)
+            scratch_remove(job->directory);
+    }
+    if (interruption)
+        raise(interruption);
+    sigprocmask(SIG_SETMASK, &batch->original_mask, NULL);
+}
+
+void host_run_probes(struct host *host, probes wanted)
+{
+    if (!host_may_run(host))
+        return;
+    struct batch batch = {.timeout_seconds = host->timeout_seconds};
+    FOR_EACH (probe, wanted) {
+        if (host_recall(host, &probe_question, (*probe)->name))
+            continue;
+        struct probe_result *result = NEW(struct probe_result);
+        host_remember(host, &probe_question, (*probe)->name, result);
+        LIST_PUSH(&batch.jobs, {.probe = *probe, .result = result});
+    }
+    if (batch.jobs.count)
+        run_batch(&batch);
+}
+
+const struct probe_result *host_probe(struct host *host, const struct probe *probe)
+{
+    host_run_probes(host, (probes){&probe, 1});
+    return host_recall(host, &probe_question, probe->name);
+}
+
+const char *probe_describe(const struct probe_result *result)
+{
+    switch (result->outcome) {
+    case PROBE_PASSED:
+        return "succeeded";
+    case PROBE_FAILED:
+        return str_format("ended with status %d", result->code);
+    case PROBE_CRASHED:
+        return str_format("was killed by signal %d (%s)", result->code, strsignal(result->code));
+    case PROBE_NOT_STARTED:
+        return str_format("could not be started (%s)", strerror(result->code));
+    case PROBE_TIMED_OUT:
+        return str_format("did not finish within the limit of %d s", result->code);
+    case PROBE_FLOODED:
+        return "wrote more than the limit of 16 MiB";
+    default:
+        return str_format("could not be tried: %s", result->output);
+    }
+}

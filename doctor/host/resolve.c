@@ -1,0 +1,140 @@
+/* Walks paths one component at a time over the back end, and keeps every node it has seen. */
+#include "host/internal.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/str.h"
+
+enum { MOST_LINKS = 40 };
+
+static const struct file_status nowhere = {.kind = NODE_ABSENT};
+
+static struct node *child_of(struct host *host, struct node *parent, const char *name, size_t length)
+{
+    const struct map_entry *seen = map_find(&parent->children, name, length);
+    if (seen)
+        return seen->value;
+    struct node *child = NEW(struct node);
+    child->parent = parent;
+    child->status.path = path_join(parent->status.path, str_slice(name, length));
+    const int error = -host->backend.status(&host->backend, &child->status);
+    if (error && error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) {
+        child->status.kind = NODE_UNKNOWN;
+        child->doubt = doubt_new(child->status.path, strerror(error));
+    }
+    map_put(&parent->children, path_name(child->status.path), child);
+    return child;
+}
+
+/* Gives the node at which the walk ended, or NULL for a loop or a file used as a directory. */
+static struct node *walk(struct host *host, struct node *at, const char *path, bool follow_last, int *links)
+{
+    if (*path == '/')
+        at = host->root;
+    while (*path) {
+        if (at->status.kind != NODE_DIRECTORY)
+            return at->status.kind <= NODE_UNKNOWN ? at : NULL;
+        path += strspn(path, "/");
+        const char *name = path;
+        const size_t length = strcspn(name, "/");
+        path += length;
+        if (length == 0 || (length == 1 && name[0] == '.'))
+            continue;
+        if (length == 2 && name[0] == '.' && name[1] == '.') {
+            at = at->parent;
+            continue;
+        }
+        struct node *next = child_of(host, at, name, length);
+        if (next->status.kind == NODE_LINK && (*path || follow_last))
+            next = ++*links <= MOST_LINKS ? walk(host, at, next->status.target, true, links) : NULL;
+        if (!next)
+            return NULL;
+        at = next;
+    }
+    return at;
+}
+
+struct node *host_resolve(struct host *host, const char *path, bool follow_last)
+{
+    if (str_empty(path))
+        return NULL;
+    int links = 0;
+    struct node *node = walk(host, host->root, path_absolute(host->directory, path), follow_last, &links);
+    if (node)
+        host_add_doubt(host, node->doubt);
+    return node;
+}
+
+const struct file_status *host_stat(struct host *host, const char *path)
+{
+    const struct node *node = host_resolve(host, path, true);
+    return node ? &node->status : &nowhere;
+}
+
+const struct file_status *host_lstat(struct host *host, const char *path)
+{
+    const struct node *node = host_resolve(host, path, false);
+    return node ? &node->status : &nowhere;
+}
+
+bool host_exists(struct host *host, const char *path)
+{
+    return host_stat(host, path)->kind > NODE_UNKNOWN;
+}
+
+bool host_is_file(struct host *host, const char *path)
+{
+    return host_stat(host, path)->kind == NODE_FILE;
+}
+
+bool host_is_directory(struct host *host, const char *path)
+{
+    return host_stat(host, path)->kind == NODE_DIRECTORY;
+}
+
+bool host_is_program(struct host *host, const char *path)
+{
+    const struct file_status *status = host_stat(host, path);
+    return status->kind == NODE_FILE && status->mode & 0111;
+}
+
+const char *host_real_path(struct host *host, const char *path)
+{
+    const struct file_status *status = host_stat(host, path);
+    return status->kind > NODE_UNKNOWN ? status->path : NULL;
+}
+
+const char *host_nearest_real_path(struct host *host, const char *path)
+{
+    path = path_absolute(host->directory, path);
+    for (const char *known = path; *known; known = path_parent(known)) {
+        const char *real = host_real_path(host, known);
+        if (real)
+            return path_tidy(path_join(real, path + strlen(known)));
+    }
+    return path;
+}
+
+bool host_same_file(struct host *host, const char *a, const char *b)
+{
+    const struct file_status *status = host_stat(host, a);
+    return status->kind > NODE_UNKNOWN && status == host_stat(host, b);
+}
+
+const char *host_describe_absence(struct host *host, const char *path)
+{
+    const struct file_status *link = host_lstat(host, path);
+    switch (host_stat(host, path)->kind) {
+    case NODE_DIRECTORY:
+        return "is a directory";
+    case NODE_SPECIAL:
+        return "is not a regular file";
+    case NODE_FILE:
+        return host_is_program(host, path) ? "is a file" : "is a file that cannot be executed";
+    default:
+        return link->kind == NODE_LINK ? str_format("is a link to %s, which leads nowhere", link->target)
+                                       : "is missing";
+    }
+}

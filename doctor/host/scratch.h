@@ -1,0 +1,11 @@
+/* The private directory of a probe. */
+#ifndef HOST_SCRATCH_H
+#define HOST_SCRATCH_H
+
+#include "host/probe.h"
+
+/* Holds the probe's files. On failure NULL, and *error says why. */
+const char *scratch_create(const struct probe *probe, const char **error);
+void scratch_remove(const char *directory);
+
+#endif

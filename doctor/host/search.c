@@ -1,0 +1,116 @@
+/* Finding files by pattern and programs by name. */
+#include "host/internal.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/str.h"
+
+/* Not fnmatch: patterns hold directory names from the system, whose brackets must stay literal. */
+static bool matches(const char *pattern, const char *name)
+{
+    if (*name == '.' && *pattern != '.')
+        return false;
+    const char *star = NULL;
+    const char *resume = name;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = name;
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++resume;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+strings host_list(struct host *host, const char *directory, const char *pattern)
+{
+    strings found = {0};
+    struct node *node = host_resolve(host, directory, true);
+    if (!node || node->status.kind != NODE_DIRECTORY)
+        return found;
+    if (!node->listed) {
+        node->listed = true;
+        const int error = -host->backend.list(&host->backend, node->status.path, &node->names);
+        if (error)
+            node->listing_doubt =
+                doubt_new(node->status.path,
+                          error == E2BIG ? "more entries than the limit of 200000" : strerror(error));
+    }
+    host_add_doubt(host, node->listing_doubt);
+    FOR_EACH (name, node->names)
+        if (matches(pattern, *name))
+            strings_add(&found, *name);
+    strings_sort(found);
+    return found;
+}
+
+static void expand(struct host *host, const char *done, const char *pattern, strings *found)
+{
+    const char *star = strchr(pattern, '*');
+    if (!star) {
+        const char *path = *done ? str_format("%s%s", done, pattern) : pattern;
+        if (host_exists(host, path))
+            strings_add(found, path);
+        return;
+    }
+    const char *start = star;
+    while (start > pattern && start[-1] != '/')
+        start--;
+    const char *directory = str_format("%s%.*s", done, (int)(start - pattern), pattern);
+    const char *component = str_until(start, "/");
+    const strings names = host_list(host, *directory ? directory : ".", component);
+    FOR_EACH (name, names)
+        expand(host, str_format("%s%s", directory, *name), start + strlen(component), found);
+}
+
+strings host_glob(struct host *host, const char *pattern)
+{
+    strings found = {0};
+    if (pattern)
+        expand(host, "", pattern, &found);
+    return found;
+}
+
+const char *host_first(struct host *host, strings patterns)
+{
+    FOR_EACH (pattern, patterns) {
+        const char *newest = strings_last(host_glob(host, *pattern));
+        if (newest)
+            return newest;
+    }
+    return NULL;
+}
+
+static strings search_path(struct host *host, const struct vars *env, const char *name, size_t most)
+{
+    /* A shell passes over a directory that it may not search, so that leaves no doubt. */
+    const size_t mark = host_doubt_mark(host);
+    const strings directories = strings_split(vars_get(env, "PATH"), ':');
+    strings found = {0};
+    FOR_EACH (directory, directories) {
+        const char *path = path_join(path_absolute(host->directory, *directory), name);
+        if (found.count < most && host_is_program(host, path))
+            strings_add(&found, path);
+    }
+    host_forget_doubts(host, mark);
+    return found;
+}
+
+strings host_which_all(struct host *host, const struct vars *env, const char *name)
+{
+    return search_path(host, env, name, SIZE_MAX);
+}
+
+const char *host_which(struct host *host, const struct vars *env, const char *name)
+{
+    return strings_first(search_path(host, env, name, 1));
+}
