@@ -1,0 +1,161 @@
+"""The directives that change a tree. Each takes the tree, its `|` text and then its words."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import stat
+from typing import Callable
+
+from . import bitcode, elf
+from .filesystem import DIRECTORY, FileSystem, Node
+from .syntax import expand_braces, split_setting
+
+INTERPRETER = "/lib64/ld-linux-x86-64.so.2"
+
+
+def _put_all(tree: FileSystem, words: tuple[str, ...], node: Node) -> None:
+    for word in words:
+        for path in expand_braces(word):
+            tree.put(path, node)
+
+
+def _matches(tree: FileSystem, words: tuple[str, ...]) -> list[str]:
+    return [path for word in words for pattern in expand_braces(word) for path in tree.match(pattern)]
+
+
+def _file(tree: FileSystem, body: str, *paths: str) -> None:
+    _put_all(tree, paths, Node(stat.S_IFREG, 0o644, os.fsencode(body)))
+
+
+def _script(tree: FileSystem, body: str, *paths: str) -> None:
+    _put_all(tree, paths, Node(stat.S_IFREG, 0o755, os.fsencode(body)))
+
+
+def _write(tree: FileSystem, _body: str, path: str, text: str, times: str = "1") -> None:
+    _file(tree, text * int(times), path)
+
+
+def _dir(tree: FileSystem, _body: str, *paths: str) -> None:
+    _put_all(tree, paths, DIRECTORY)
+
+
+def _fifo(tree: FileSystem, _body: str, *paths: str) -> None:
+    _put_all(tree, paths, Node(stat.S_IFIFO, 0o644))
+
+
+def _link(tree: FileSystem, _body: str, paths: str, arrow: str, target: str) -> None:
+    if arrow != "->":
+        raise ValueError("expected `link PATH -> TARGET`")
+    for path in expand_braces(paths):
+        named = target + posixpath.basename(path) if target.endswith("/") else target
+        tree.put(path, Node(stat.S_IFLNK, 0o777, os.fsencode(named)))
+
+
+def _remove(tree: FileSystem, _body: str, *patterns: str) -> None:
+    for path in _matches(tree, patterns):
+        tree.remove(path)
+
+
+def _copy(tree: FileSystem, _body: str, pattern: str, destination: str) -> None:
+    for path in _matches(tree, (pattern,)):
+        tree.copy(path, destination + posixpath.basename(path) if destination.endswith("/") else destination)
+
+
+def _rename(tree: FileSystem, body: str, pattern: str, destination: str) -> None:
+    _copy(tree, body, pattern, destination)
+    _remove(tree, body, pattern)
+
+
+def _append(tree: FileSystem, body: str, path: str) -> None:
+    tree.rewrite(path, tree.read(path) + os.fsencode(body))
+
+
+def _replace(tree: FileSystem, _body: str, path: str, old: str, new: str) -> None:
+    if os.fsencode(old) not in tree.read(path):
+        raise ValueError(f"{path} does not hold {old!r}")
+    tree.rewrite(path, tree.read(path).replace(os.fsencode(old), os.fsencode(new)))
+
+
+def _truncate(tree: FileSystem, _body: str, path: str, size: str) -> None:
+    if int(size) >= len(tree.read(path)):
+        raise ValueError(f"{path} has only {len(tree.read(path))} bytes")
+    tree.rewrite(path, tree.read(path)[: int(size)])
+
+
+def _chmod(tree: FileSystem, _body: str, mode: str, *patterns: str) -> None:
+    for path in map(tree.resolve, _matches(tree, patterns)):
+        tree.nodes[path] = tree.nodes[path]._replace(mode=int(mode, 8))
+
+
+def _describe_elf(settings: tuple[str, ...]) -> elf.Elf:
+    description = elf.Elf()
+    for name, value in map(split_setting, settings):
+        if name == "needed":
+            description.needed += filter(None, value.split(","))
+        elif name == "string":
+            description.strings.append(value)
+        elif name.startswith("."):
+            description.sections[name] = os.fsencode(value)
+        elif name in ("soname", "rpath", "runpath", "interpreter"):
+            setattr(description, name, value)
+        else:
+            raise ValueError(f"unknown ELF setting {name}")
+    return description
+
+
+def _elf(tree: FileSystem, _body: str, paths: str, *settings: str) -> None:
+    _put_all(tree, (paths,), Node(stat.S_IFREG, 0o755, elf.generate(_describe_elf(settings))))
+
+
+def _program(tree: FileSystem, body: str, paths: str, *settings: str) -> None:
+    _elf(tree, body, paths, f"interpreter={INTERPRETER}", *settings, "needed=libc.so.6")
+
+
+def _library(tree: FileSystem, body: str, path: str, *settings: str) -> None:
+    directory, name = posixpath.split(path)
+    settings = (f"soname={name}", *settings, "needed=libc.so.6")
+    _elf(tree, body, path, *settings)
+    soname = _describe_elf(settings).soname
+    if soname != name:
+        _link(tree, body, f"{directory}/{soname}", "->", name)
+
+
+def _bitcode(tree: FileSystem, _body: str, paths: str, producer: str, epoch: str = "0") -> None:
+    _put_all(tree, (paths,), Node(stat.S_IFREG, 0o644, bitcode.generate(producer, int(epoch))))
+
+
+def _dpkg(tree: FileSystem, _body: str, package: str, version: str, *patterns: str) -> None:
+    owned = {path for top in _matches(tree, patterns) for path in tree.below(top)}
+    for path in list(owned):
+        while posixpath.dirname(path) != "/":
+            path = posixpath.dirname(path)
+            owned.add(path)
+    _file(tree, "".join(f"{path}\n" for path in ["/.", *sorted(owned)]), f"/var/lib/dpkg/info/{package}.list")
+    status = "/var/lib/dpkg/status"
+    if status not in tree.nodes:
+        _file(tree, "", status)
+    name = package.partition(":")[0]
+    _append(tree, f"Package: {name}\nStatus: install ok installed\nArchitecture: amd64\nVersion: {version}\n\n", status)
+
+
+DIRECTIVES: dict[str, Callable[..., None]] = {
+    "append": _append,
+    "bitcode": _bitcode,
+    "chmod": _chmod,
+    "copy": _copy,
+    "dir": _dir,
+    "dpkg": _dpkg,
+    "elf": _elf,
+    "fifo": _fifo,
+    "file": _file,
+    "library": _library,
+    "link": _link,
+    "program": _program,
+    "remove": _remove,
+    "rename": _rename,
+    "replace": _replace,
+    "script": _script,
+    "truncate": _truncate,
+    "write": _write,
+}

@@ -1,0 +1,105 @@
+"""Runs the program under test and checks what must hold for every run."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Iterator, Mapping, Sequence
+
+from . import SOURCE_DIR
+from .filesystem import delete_directory
+
+TIME_LIMIT = 60
+INHERITED_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "GCOV_PREFIX", "LLVM_PROFILE_FILE")
+SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
+SEVERITIES = ("error", "warning", "note")
+FINDING_FIELDS = set("id check severity install routes message cause evidence path line fix waived".split())
+
+
+@dataclass
+class Run:
+    arguments: Sequence[str]
+    status: int
+    stdout: str
+    stderr: str
+
+    @functools.cached_property
+    def report(self) -> Any:
+        try:
+            return json.loads(self.stdout.encode("utf-8"))
+        except ValueError as error:
+            raise AssertionError(f"the output is not JSON: {error}") from error
+
+
+@contextlib.contextmanager
+def scratch_directory() -> Iterator[Path]:
+    path = Path(tempfile.mkdtemp(prefix="rocm-doctor-test-")).resolve()
+    try:
+        yield path
+    finally:
+        delete_directory(path)
+
+
+@functools.lru_cache(maxsize=None)
+def documented_findings() -> frozenset[str]:
+    texts = (path.read_text(encoding="utf-8") for path in (SOURCE_DIR / "checks/data/findings").glob("*.ini"))
+    return frozenset(name for text in texts for name in re.findall(r"^\[(.+)\]", text, re.MULTILINE))
+
+
+def doctor_environment(scratch: Path) -> dict[str, str]:
+    """An environment with nothing of the user's in it."""
+    environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+    return {**environment, "PATH": "/usr/bin:/bin", "HOME": str(scratch), "TMPDIR": str(scratch)}
+
+
+def run_doctor(arguments: Sequence[str], scratch: Path, variables: Mapping[str, str] | None = None) -> Run:
+    """Runs $ROCM_DOCTOR in SCRATCH. A hang, a crash or a sanitizer report fails the test."""
+    try:
+        child = subprocess.run(
+            [os.environ["ROCM_DOCTOR"], *arguments],
+            cwd=scratch,
+            env={**doctor_environment(scratch), **(variables or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=TIME_LIMIT,
+            check=False,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise AssertionError(f"still running after {TIME_LIMIT} s") from error
+    output = (stream.decode("utf-8", "surrogateescape") for stream in (child.stdout, child.stderr))
+    run = Run(arguments, child.returncode, *output)
+    if run.status not in (0, 1, 2) or SANITIZER_REPORT.search(run.stderr):
+        raise AssertionError(f"crashed with status {run.status}\n{run.stderr}")
+    return run
+
+
+def contract_violations(run: Run) -> Iterator[str]:
+    """Yields the ways in which a JSON report of `check` breaks the documented interface."""
+    report = run.report
+    checks = {check["id"]: check for check in report["checks"]}
+    if report["schema"] != 1:
+        yield f"schema is {report['schema']}"
+    for check in checks.values():
+        if check["status"] not in ("ok", "warning", "error", "skipped"):
+            yield f"check {check['id']} has status {check['status']}"
+        if check["status"] == "skipped" and not (check["reason"] or check["blocked_by"]):
+            yield f"check {check['id']} is skipped without a reason"
+    for finding in report["findings"]:
+        if finding["id"] not in documented_findings():
+            yield f"{finding['id']} is not in checks/data/findings"
+        if not FINDING_FIELDS <= finding.keys():
+            yield f"{finding['id']} lacks {', '.join(sorted(FINDING_FIELDS - finding.keys()))}"
+        if finding["severity"] == "error" and not (finding["fix"] and any(finding["fix"].values())):
+            yield f"the error {finding['id']} has no fix"
+    ranks = [SEVERITIES.index(finding["severity"]) for finding in report["findings"]]
+    if ranks != sorted(ranks):
+        yield "the findings are not in order of severity"
+    if not any(argument.startswith("--fail-on") for argument in run.arguments) and run.status != int(0 in ranks):
+        yield f"exit status {run.status} with {ranks.count(0)} errors"
