@@ -1,0 +1,91 @@
+"""Changes to a healthy install, read from the INI files of a directory. README.md explains the keys."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Iterator, Optional
+
+from .installs import INSTALLS
+from .sandbox import HarnessError
+
+DIRECTORY = Path(__file__).resolve().parent.parent / "cases"
+
+_REPEATED_KEYS = ("do", "env")
+_WORD_LIST_KEYS = ("on", "packages", "needs")
+_TEXT_KEYS = ("judge", "compiler", "flags", "names")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    do: tuple[str, ...] = ()
+    env: tuple[str, ...] = ()
+    on: tuple[str, ...] = tuple(INSTALLS)
+    packages: tuple[str, ...] = ()
+    judge: str = "build"
+    compiler: str = ""
+    flags: str = ""
+    names: str = ""
+    latent: bool = False
+    needs: tuple[str, ...] = ()
+
+    @property
+    def donors(self) -> list[str]:
+        """The other roots that the change takes files from."""
+        return sorted(set(re.findall(r"/donor/(\w+)", " ".join(self.do + self.env))))
+
+
+def load(directory: Path = DIRECTORY) -> dict[str, Case]:
+    cases: dict[str, Case] = {}
+    for path in sorted(directory.glob("*.ini")):
+        for place, case in _read(path):
+            problem = "is defined twice" if case.name in cases else _problem(case)
+            if problem:
+                raise HarnessError(f"{place}: [{case.name}] {problem}")
+            cases[case.name] = case
+    return cases
+
+
+def _read(path: Path) -> Iterator[tuple[str, Case]]:
+    """configparser cannot repeat a key, which `do` and `env` need."""
+    sections: list[tuple[str, dict[str, Any]]] = []
+    for number, line in enumerate(map(str.strip, path.read_text().splitlines()), start=1):
+        if not line or line.startswith("#"):
+            continue
+        if line.startswith("[") and line.endswith("]"):
+            sections.append((f"{path}:{number}", {"name": line[1:-1]}))
+            continue
+        key, equals, value = map(str.strip, line.partition("="))
+        if not (sections and equals and _store(sections[-1][1], key, value)):
+            raise HarnessError(f"{path}:{number}: unknown, repeated or misplaced key: {line}")
+    return ((place, Case(**fields)) for place, fields in sections)
+
+
+def _store(fields: dict[str, Any], key: str, value: str) -> bool:
+    if key in _REPEATED_KEYS:
+        fields[key] = (*fields.get(key, ()), value)
+    elif key in fields:
+        return False
+    elif key in _WORD_LIST_KEYS:
+        fields[key] = tuple(value.split())
+    elif key in _TEXT_KEYS:
+        fields[key] = value
+    elif key == "latent" and value in ("yes", "no"):
+        fields[key] = value == "yes"
+    else:
+        return False
+    return True
+
+
+def _problem(case: Case) -> Optional[str]:
+    if not case.on or not set(case.on) <= set(INSTALLS):
+        return f"must be on some of: {' '.join(INSTALLS)}"
+    if not all("=" in setting for setting in case.env):
+        return "has an env that is not NAME=VALUE"
+    if case.latent and not case.names:
+        return "is latent, but names nothing"
+    try:
+        re.compile(case.names)
+    except re.error as error:
+        return f"has a bad pattern in names: {error}"
+    return None

@@ -1,0 +1,76 @@
+"""Runs the rocm-doctor under test, from outside a root or inside it."""
+
+import json
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Sequence
+
+from . import toolchain
+from .sandbox import USUAL_PATH, Completed, HarnessError
+from .scene import Scene
+
+MODES = ("sysroot", "live")
+MOUNT = "/mnt/doctor"
+LIVE_PATH = f"{MOUNT}/rocm-doctor"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Report:
+    status: int
+    document: Json
+
+    def findings(self, *severities: str) -> list[Json]:
+        return [finding for finding in self.document["findings"] if finding["severity"] in severities]
+
+    def summary(self) -> list[str]:
+        lines = [f"{finding['severity']}[{finding['id']}]: {finding['message']} (cause: {finding.get('cause')})"
+                 for finding in self.findings("error", "warning")]
+        return lines or ["no error or warning"]
+
+
+class Doctor:
+    def __init__(self, program: Path, directory: Path) -> None:
+        """Works on a copy in `directory`, so that a rebuild during the run changes nothing."""
+        self.program = Path(shutil.copy(program, directory / "rocm-doctor"))
+        self.mounts = {MOUNT: directory}
+
+    @cached_property
+    def checks(self) -> set[str]:
+        done = subprocess.run([self.program, "list", "checks"], capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise HarnessError(f"`rocm-doctor list checks` exited {done.returncode}: {done.stderr.strip()}")
+        return {line.split()[0] for line in done.stdout.splitlines() if line.strip()}
+
+    def run(self, scene: Scene, mode: str, command: str, arguments: Sequence[str]) -> Completed:
+        sandbox = scene.sandbox
+        if mode == "live":
+            return sandbox.run([LIVE_PATH, command, *arguments])
+        settings = [f"--env={name}={value}" for name, value in sandbox.env.items()
+                    if (name, value) != ("PATH", USUAL_PATH)]
+        return sandbox.run_outside([str(self.program), command, f"--sysroot={sandbox.tree}", *settings, *arguments])
+
+    def check(self, scene: Scene, mode: str, *options: str) -> Report:
+        """The verdict on the build that the toolchain is asked for."""
+        done = self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)])
+        if done.returncode not in (0, 1):
+            raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
+        try:
+            return Report(done.returncode, json.loads(done.stdout))
+        except json.JSONDecodeError as error:
+            raise HarnessError(f"rocm-doctor's output is not JSON ({error}): {done.stderr.strip()}") from error
+
+    def text(self, scene: Scene, mode: str, *options: str) -> str:
+        done = self.run(scene, mode, "check", [*options, *_subject(scene)])
+        return done.stdout + done.stderr
+
+
+def _subject(scene: Scene) -> list[str]:
+    if scene.flags:
+        return ["--", *toolchain.driver(scene), "-c", toolchain.PROBE]
+    compiler = [f"--compiler={scene.compiler}"] if scene.compiler else []
+    return [f"--offload-arch={toolchain.ARCH}", *compiler]

@@ -1,0 +1,44 @@
+"""One install with one case applied: what the toolchain and rocm-doctor are both asked about."""
+
+import shlex
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+from typing import Iterator, Mapping, Optional
+
+from . import cache, installs, roots
+from .cases import Case
+from .installs import Install
+from .sandbox import Sandbox, overlay
+
+
+@dataclass(frozen=True)
+class Scene:
+    case: Case
+    sandbox: Sandbox
+    # The case's `compiler` and `flags`, with variables expanded.
+    compiler: str
+    flags: list[str]
+    # Changes whenever the toolchain's answer might.
+    key: str
+
+
+@contextmanager
+def enter(install: Install, case: Case, mounts: Optional[Mapping[str, Path]] = None) -> Iterator[Scene]:
+    lower = installs.directories(install, case.packages)
+    donors = {f"/donor/{suite}": roots.root(suite) for suite in case.donors}
+    with overlay(lower, {**donors, **(mounts or {})}) as sandbox:
+        change = [*case.do, "ldconfig -X"] if case.do else []
+        output = sandbox.shell("\n".join(["print_variables", "exec >&2", *change]))
+        variables = dict(line.split("=", 1) for line in output.splitlines())
+        variables["PATH"] = install.path
+
+        def expand(text: str) -> str:
+            return Template(text).safe_substitute(variables)
+
+        sandbox.env["PATH"] = install.path
+        sandbox.env.update(expand(setting).split("=", 1) for setting in case.env)
+        key = cache.digest(lower, lower[-1].stat().st_ctime_ns, case.do, sandbox.env, case.judge, case.compiler,
+                           case.flags)
+        yield Scene(case, sandbox, expand(case.compiler), shlex.split(expand(case.flags)), key)

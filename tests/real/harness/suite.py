@@ -1,0 +1,61 @@
+"""What a module of suites/ works with. It defines `jobs(context) -> Iterable[Job]`."""
+
+import importlib
+import json
+import tempfile
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Callable, Iterable, Literal, Sequence, TypeVar
+
+from . import cache, scene
+from .cases import Case
+from .doctor import Doctor
+from .installs import Install
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Result:
+    status: Literal["passed", "failed", "skipped"]
+    # Tells apart the results of one job.
+    label: str = ""
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    install: Install
+    run: Callable[[], Iterable[Result]]
+
+
+@dataclass(frozen=True)
+class Context:
+    doctor: Doctor
+    modes: Sequence[str]
+    show: bool
+    reuse_verdicts: bool
+
+    def enter(self, install: Install, case: Case) -> AbstractContextManager[scene.Scene]:
+        return scene.enter(install, case, self.doctor.mounts)
+
+    def ask(self, question: Callable[[scene.Scene], Answer], about: scene.Scene) -> Answer:
+        """Puts a question to the real toolchain. The answer must survive JSON."""
+        path = cache.directory() / "verdicts" / f"{question.__name__}.{about.key}.json"
+        if self.reuse_verdicts and path.exists():
+            return json.loads(path.read_text())
+        answer = question(about)
+        path.parent.mkdir(exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as partial:
+            json.dump(answer, partial)
+        Path(partial.name).rename(path)
+        return answer
+
+
+def modules(directory: Path) -> dict[str, ModuleType]:
+    """The modules of a directory beside the running script, by file name."""
+    names = sorted(path.stem for path in directory.glob("[!_]*.py"))
+    return {name: importlib.import_module(f"{directory.name}.{name}") for name in names}

@@ -1,0 +1,57 @@
+"""Asks the real toolchain whether an install works."""
+
+import re
+from typing import Callable, Optional
+
+from .sandbox import INSIDE_MOUNT, Completed, HarnessError
+from .scene import Scene
+
+ARCH = "gfx906"
+PROBE = f"{INSIDE_MOUNT}/probe.hip"
+
+_ERROR_LINE = re.compile(r"^(?!Warning:).*(error\b|not found|cannot |Can't |No such file|undefined ref)", re.IGNORECASE)
+
+
+def driver(scene: Scene) -> list[str]:
+    """The start of the case's compile line: hipcc, or its bare clang."""
+    start = [scene.compiler, "-x", "hip", "-O3"] if scene.compiler else ["hipcc"]
+    return [*start, f"--offload-arch={ARCH}", *scene.flags]
+
+
+def first_error(scene: Scene) -> Optional[str]:
+    """Builds and runs what the case's judge names. None means that it all worked."""
+    if scene.case.judge not in _JUDGES:
+        raise HarnessError(f"unknown judge {scene.case.judge}; known: {' '.join(_JUDGES)}")
+    try:
+        for step in _JUDGES[scene.case.judge](scene):
+            done = scene.sandbox.run(step)
+            if done.returncode != 0:
+                return _describe(step, done)
+        return None
+    finally:
+        scene.sandbox.run(["/bin/rm", "-rf", "probe", "cmake-build"], {})
+
+
+def _build(scene: Scene) -> list[list[str]]:
+    runtime = ["-lamdhip64"] if scene.compiler else []
+    return [[*driver(scene), PROBE, "-o", "probe", *runtime], ["./probe"]]
+
+
+def _cmake(scene: Scene) -> list[list[str]]:
+    compiler = scene.compiler or scene.sandbox.shell('command -v "clang++-$CLANG" || echo "$LLVM/bin/clang++"').strip()
+    settings = ["-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_HIP_COMPILER={compiler}", f"-DCMAKE_HIP_ARCHITECTURES={ARCH}"]
+    return [["cmake", "-S", INSIDE_MOUNT, "-B", "cmake-build", *settings], ["cmake", "--build", "cmake-build"],
+            ["cmake-build/probe"]]
+
+
+def _hiprtc(_: Scene) -> list[list[str]]:
+    return [["python3", f"{INSIDE_MOUNT}/hiprtc.py"]]
+
+
+_JUDGES: dict[str, Callable[[Scene], list[list[str]]]] = {"build": _build, "cmake": _cmake, "hiprtc": _hiprtc}
+
+
+def _describe(step: list[str], done: Completed) -> str:
+    lines = [line.strip() for line in (done.stderr + done.stdout).splitlines() if line.strip()]
+    fallback = lines[0] if lines else f"{step[0]} ended with status {done.returncode}"
+    return next(filter(_ERROR_LINE.search, lines), fallback)
