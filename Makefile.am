@@ -1,0 +1,145 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/doctor -DSYSCONFDIR='"$(sysconfdir)"' $(DEPS_CFLAGS)
+AM_CFLAGS = -std=gnu11 $(STRICT_CFLAGS) $(SANITIZER_CFLAGS)
+LDADD = libdoctor.a $(DEPS_LIBS)
+
+bin_PROGRAMS = rocm-doctor
+rocm_doctor_SOURCES = doctor/main.c
+
+noinst_LIBRARIES = libdoctor.a
+nodist_libdoctor_a_SOURCES = embedded-data.c
+libdoctor_a_SOURCES = \
+	checks/all.c \
+	checks/bare-clang.c \
+	checks/bitcode.c \
+	checks/compile.c \
+	checks/compiler.c \
+	checks/cuda-wrappers.c \
+	checks/deprecated.c \
+	checks/environment.c \
+	checks/hip-headers.c \
+	checks/hip-version.c \
+	checks/hipconfig.c \
+	checks/host-toolchain.c \
+	checks/include-order.c \
+	checks/install.c \
+	checks/resource-dir.c \
+	checks/tools.c \
+	doctor/base/arena.c doctor/base/arena.h \
+	doctor/base/file.c doctor/base/file.h \
+	doctor/base/list.c doctor/base/list.h \
+	doctor/base/map.c doctor/base/map.h \
+	doctor/base/path.c doctor/base/path.h \
+	doctor/base/shell.c doctor/base/shell.h \
+	doctor/base/str.c doctor/base/str.h \
+	doctor/base/utf8.c doctor/base/utf8.h \
+	doctor/base/vars.c doctor/base/vars.h \
+	doctor/base/version.c doctor/base/version.h \
+	doctor/commands/check.c \
+	doctor/commands/command.c doctor/commands/command.h \
+	doctor/commands/help.c \
+	doctor/commands/list.c \
+	doctor/commands/open_catalog.c \
+	doctor/commands/open_subject.c \
+	doctor/commands/options.c doctor/commands/options.h \
+	doctor/formats/assignments.c doctor/formats/assignments.h \
+	doctor/formats/bitcode.c doctor/formats/bitcode.h \
+	doctor/formats/bytes.h \
+	doctor/formats/clang_config.c doctor/formats/clang_config.h \
+	doctor/formats/clang_verbose.c doctor/formats/clang_verbose.h \
+	doctor/formats/condition.c doctor/formats/condition.h \
+	doctor/formats/directives.c doctor/formats/directives.h \
+	doctor/formats/elf.c doctor/formats/elf.h \
+	doctor/formats/hip_version.c doctor/formats/hip_version.h \
+	doctor/formats/ini.c doctor/formats/ini.h \
+	doctor/host/answers.c \
+	doctor/host/child.c doctor/host/child.h \
+	doctor/host/content.c doctor/host/content.h \
+	doctor/host/directory.c \
+	doctor/host/host.c doctor/host/host.h \
+	doctor/host/internal.h \
+	doctor/host/packages.c doctor/host/packages.h \
+	doctor/host/probe.c doctor/host/probe.h \
+	doctor/host/resolve.c \
+	doctor/host/scratch.c doctor/host/scratch.h \
+	doctor/host/search.c \
+	doctor/host/startup.c doctor/host/startup.h \
+	doctor/judge/check.c doctor/judge/check.h \
+	doctor/judge/remedy.h \
+	doctor/judge/remedy_files.c \
+	doctor/judge/remedy_flags.c \
+	doctor/judge/runner.c doctor/judge/runner.h \
+	doctor/judge/selection.c doctor/judge/selection.h \
+	doctor/judge/subject.c doctor/judge/subject.h \
+	doctor/model/arguments.c doctor/model/arguments.h \
+	doctor/model/build.c doctor/model/build.h \
+	doctor/model/catalog.c doctor/model/catalog.h \
+	doctor/model/clang.c doctor/model/clang.h \
+	doctor/model/clang_driver.c \
+	doctor/model/data.c doctor/model/data.h \
+	doctor/model/device_libs.c doctor/model/device_libs.h \
+	doctor/model/discovery.c doctor/model/discovery.h \
+	doctor/model/flags.c doctor/model/flags.h \
+	doctor/model/gcc.c doctor/model/gcc.h \
+	doctor/model/gpu.c doctor/model/gpu.h \
+	doctor/model/headers.c doctor/model/headers.h \
+	doctor/model/hip_detection.c doctor/model/hip_detection.h \
+	doctor/model/hipcc.c doctor/model/hipcc.h \
+	doctor/model/hipcc_dialect.c doctor/model/hipcc_dialect.h \
+	doctor/model/include_path.c doctor/model/include_path.h \
+	doctor/model/install.c doctor/model/install.h \
+	doctor/model/linker.c doctor/model/linker.h \
+	doctor/model/profile.c doctor/model/profile.h \
+	doctor/model/profile_keys.c doctor/model/profile_keys.h \
+	doctor/model/system.c doctor/model/system.h \
+	doctor/model/targets.c doctor/model/targets.h \
+	doctor/report/finding.c doctor/report/finding.h \
+	doctor/report/fix.c doctor/report/fix.h \
+	doctor/report/json.c doctor/report/json.h \
+	doctor/report/manual.c doctor/report/manual.h \
+	doctor/report/report.c doctor/report/report.h \
+	doctor/report/text.c doctor/report/text.h \
+	doctor/report/text_layout.c
+
+# The folders are prerequisites too, so that removing a file from one is noticed.
+finding_texts = $(sort $(wildcard $(srcdir)/checks/data/findings/*.ini))
+shipped_data = $(wildcard $(addprefix $(srcdir)/,layouts layouts/* checks/data checks/data/* checks/data/*/*))
+
+embedded-data.c: doctor/embed-data.sh $(shipped_data)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/doctor/embed-data.sh $(srcdir) >$@.tmp && mv $@.tmp $@
+
+dist_man_MANS = man/rocm-doctor.1 man/rocm-doctor-profile.5
+nodist_man_MANS = rocm-doctor-findings.7
+
+rocm-doctor-findings.7: man/findings.awk $(finding_texts)
+	$(AM_V_GEN)$(AWK) -f $(srcdir)/man/findings.awk $(finding_texts) >$@.tmp && mv $@.tmp $@
+
+CLEANFILES = embedded-data.c rocm-doctor-findings.7
+EXTRA_DIST = CONTRIBUTING.md LICENSE README.md quickstart doctor/embed-data.sh man/findings.awk \
+	checks/data layouts tests/bench tests/cli tests/real
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -r {} +
+
+if HAVE_CMOCKA
+check_PROGRAMS = \
+	tests/unit/test_base \
+	tests/unit/test_formats \
+	tests/unit/test_host \
+	tests/unit/test_ini \
+	tests/unit/test_preprocessor
+TESTS = $(check_PROGRAMS)
+$(check_PROGRAMS): LDADD += $(CMOCKA_LIBS)
+endif
+
+run_python = PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
+
+check-local: rocm-doctor
+	$(run_python) $(srcdir)/tests/cli/run.py --doctor $(abs_builddir)/rocm-doctor
+
+check-real: rocm-doctor
+	$(run_python) $(srcdir)/tests/real/run.py --doctor $(abs_builddir)/rocm-doctor
+
+bench: rocm-doctor
+	$(run_python) $(srcdir)/tests/bench/run.py --doctor $(abs_builddir)/rocm-doctor
+
+.PHONY: check-real bench

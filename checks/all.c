@@ -1,0 +1,12 @@
+#include "judge/check.h"
+
+extern const struct check install_check, environment_check, hipconfig_check, compiler_check, tools_check,
+    resource_dir_check, hip_version_check, host_toolchain_check, include_order_check, cuda_wrappers_check,
+    hip_headers_check, bitcode_check, deprecated_check, bare_clang_check, compile_check;
+
+const struct check *const built_in_checks[] = {
+    &install_check,       &environment_check,   &hipconfig_check,   &compiler_check,
+    &tools_check,         &resource_dir_check,  &hip_version_check, &host_toolchain_check,
+    &include_order_check, &cuda_wrappers_check, &hip_headers_check, &bitcode_check,
+    &deprecated_check,    &bare_clang_check,    &compile_check,     NULL,
+};

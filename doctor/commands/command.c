@@ -1,0 +1,78 @@
+#include "commands/command.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/str.h"
+#include "report/text.h"
+
+extern const struct command check_command, list_command, help_command;
+
+const struct command *const commands[] = {&check_command, &list_command, &help_command, NULL};
+
+const struct command *command_find(const char *name)
+{
+    const struct command *const *command = commands;
+    while (*command && !str_equal((*command)->name, name))
+        command++;
+    return *command;
+}
+
+strings command_names(void)
+{
+    strings names = {0};
+    for (const struct command *const *command = commands; *command; command++)
+        strings_add(&names, (*command)->name);
+    return names;
+}
+
+enum exit_status trouble(const char *format, ...)
+{
+    va_list words;
+    va_start(words, format);
+    text_line(stderr, "%s: %s", PACKAGE_NAME, str_vformat(format, words));
+    va_end(words);
+    return EXIT_TROUBLE;
+}
+
+struct print_style style_from(const struct options *options)
+{
+    const char *color = str_or(option_value(options, OPTION_COLOR), "auto");
+    const bool suits =
+        isatty(STDOUT_FILENO) && str_empty(getenv("NO_COLOR")) && !str_equal(getenv("TERM"), "dumb");
+    return (struct print_style){
+        .verbosity = option_given(options, OPTION_VERBOSE) - option_given(options, OPTION_QUIET),
+        .color = str_equal(color, "always") || (str_equal(color, "auto") && suits),
+    };
+}
+
+struct report *new_report(const char *command, const struct subject *subject)
+{
+    struct report *report = NEW(struct report);
+    report->command = command;
+    if (!subject)
+        return report;
+    report->machine = &subject->machine;
+    report->discovery = &subject->discovery;
+    report->gpus = &subject->gpus;
+    FOR_EACH (profile, subject->catalog->profiles)
+        if (!(*profile)->shipped)
+            strings_add(&report->local_profiles, (*profile)->file);
+    return report;
+}
+
+enum exit_status deliver(const struct options *options, struct report *report)
+{
+    static const struct report_format *const formats[] = {&text_format, &json_format};
+    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
+    const struct print_style style = style_from(options);
+    report_sort(report);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (str_equal(formats[i]->name, format))
+            formats[i]->print(stdout, report, &style);
+
+    const char *threshold = str_or(option_value(options, OPTION_FAIL_ON), "error");
+    const size_t failures = report_count(report, SEVERITY_ERROR) +
+                            (str_equal(threshold, "warning") ? report_count(report, SEVERITY_WARNING) : 0);
+    return failures && !str_equal(threshold, "never") ? EXIT_FINDINGS : EXIT_CLEAN;
+}

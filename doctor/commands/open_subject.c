@@ -1,0 +1,154 @@
+/* Turns options into the system and the install to judge. */
+#include "commands/command.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/str.h"
+#include "model/data.h"
+#include "model/targets.h"
+
+enum { DEFAULT_TIMEOUT = 60, LONGEST_TIMEOUT = 86400 };
+
+static bool is_assignment(const char *word)
+{
+    const size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    return length && word[length] == '=';
+}
+
+/* Each of the next functions returns what is wrong, or NULL. */
+static const char *open_machine(const struct options *options, struct machine *machine)
+{
+    const char *error = NULL;
+    long timeout = DEFAULT_TIMEOUT;
+    const char *seconds = option_value(options, OPTION_TIMEOUT);
+    if (seconds && (!str_to_long(seconds, 10, &timeout) || timeout < 1 || timeout > LONGEST_TIMEOUT))
+        return str_format("--timeout takes 1 to %d seconds, not '%s'", LONGEST_TIMEOUT, seconds);
+    FOR_EACH (assignment, options->values[OPTION_ENV])
+        if (!is_assignment(*assignment))
+            return str_format("--env takes NAME=VALUE, not '%s'", *assignment);
+    if (!(machine->host = host_open(option_value(options, OPTION_SYSROOT), &error)))
+        return error;
+    if (!option_given(options, OPTION_NO_EXEC))
+        host_allow_running(machine->host, (unsigned)timeout);
+    machine->env = vars_from_assignments(host_environment(machine->host), options->values[OPTION_ENV]);
+    machine->system = system_identify(machine->host);
+    return NULL;
+}
+
+static const char *missing_path_error(struct host *host, const char *kind, const char *path)
+{
+    const char *tidy = path_tidy(path_absolute(host_directory(host), path));
+    const char *missing = tidy;
+    while (*path_parent(missing) && !host_exists(host, path_parent(missing)))
+        missing = path_parent(missing);
+    const char *nearest = strings_nearest(host_list(host, path_parent(missing), "*"), path_name(missing));
+    const char *error = str_format("the %s %s %s", kind, path, host_describe_absence(host, path));
+    if (!nearest || host_lstat(host, path)->kind != NODE_ABSENT)
+        return error;
+    return str_format("%s; the nearest is %s", error, path_join(path_parent(missing), nearest));
+}
+
+static const char *take_prefix(const struct options *options, const char *operand, struct host *host,
+                               const char **prefix)
+{
+    const char *option = option_value(options, OPTION_PREFIX);
+    if (operand && option && !str_equal(operand, option))
+        return str_format("two prefixes are given: %s and %s", operand, option);
+    *prefix = str_or(operand, option);
+    const enum node_kind kind = host_stat(host, *prefix)->kind;
+    return !*prefix || kind == NODE_DIRECTORY || kind == NODE_UNKNOWN
+               ? NULL
+               : missing_path_error(host, "prefix", *prefix);
+}
+
+static const char *take_compiler(struct subject *subject, const char *name)
+{
+    struct host *host = subject->machine.host;
+    subject->compiler = strchr(name, '/') ? path_absolute(host_directory(host), name)
+                                          : host_which(host, subject->machine.env, name);
+    if (!subject->compiler)
+        return str_format("the compiler %s is not on PATH", name);
+    if (!host_is_file(host, subject->compiler))
+        return missing_path_error(host, "compiler", name);
+    const char *names =
+        str_format("%s %s", path_name(name), path_name(host_real_path(host, subject->compiler)));
+    if (!strstr(names, "clang") && !strstr(names, "hipcc") && !strstr(names, "amdllvm"))
+        return str_format("%s is neither hipcc nor clang, so it cannot compile HIP", name);
+    return NULL;
+}
+
+/* The compiler may come after assignments and launchers, as in a build log. */
+static const char *take_command(struct subject *subject, strings command)
+{
+    const strings launchers = ini_words(data_section("clang.ini", "known"), "launchers");
+    FOR_EACH (word, command) {
+        if (is_assignment(*word)) {
+            subject->machine.env = vars_from_assignments(subject->machine.env, (strings){word, 1});
+        } else if (!strings_contain(launchers, path_name(*word))) {
+            subject->has_command = true;
+            subject->command_arguments =
+                (strings){word + 1, command.count - (size_t)(word - command.items) - 1};
+            return take_compiler(subject, *word);
+        }
+    }
+    return "the command names no compiler";
+}
+
+static const char *take_targets(struct subject *subject, strings targets)
+{
+    const struct install *install = subject->discovery.judged;
+    FOR_EACH (target, targets) {
+        if (str_equal(*target, "native") && subject->gpus.targets.count) {
+            strings_extend(&subject->named_targets, subject->gpus.targets);
+            continue;
+        }
+        if (str_equal(*target, "native"))
+            return "--offload-arch=native needs a GPU, and none is known; name one, such as gfx1100";
+        /* A GPU newer than the data is fine when the install has heard of it. */
+        const char *library = install && install->bitcode.present
+                                  ? str_format("%s/%s.bc", install->bitcode.path, target_isa_library(*target))
+                                  : NULL;
+        if (!processor_find(target_processor(*target)) &&
+            !(str_starts(*target, "gfx") && host_exists(subject->machine.host, library)))
+            return unknown_name_error("GPU", target_processor(*target), processor_names());
+        if (target_feature_problem(*target))
+            return str_format("bad target '%s': %s", *target, target_feature_problem(*target));
+        strings_add_new(&subject->named_targets, *target);
+    }
+    return NULL;
+}
+
+static const char *prepare(struct subject *subject, const struct options *options,
+                           const struct subject_request *request)
+{
+    struct discovery_hints hints = {0};
+    const char *layout = option_value(options, OPTION_LAYOUT);
+    const char *compiler = option_value(options, OPTION_COMPILER);
+    if (layout && !(hints.layout = catalog_select(subject->catalog, layout)).profiles.count)
+        return unknown_name_error("layout", layout, catalog_names(subject->catalog));
+    if (compiler && request->command.count)
+        return "--compiler cannot be used with a command, which names its own";
+    const char *error = open_machine(options, &subject->machine);
+    if (!error)
+        error = take_prefix(options, request->prefix, subject->machine.host, &hints.prefix);
+    if (!error && (compiler || request->command.count))
+        error = compiler ? take_compiler(subject, compiler) : take_command(subject, request->command);
+    if (error)
+        return error;
+    hints.compiler = subject->compiler;
+    subject->discovery = discover_installs(&subject->machine, subject->catalog, &hints);
+    subject->gpus = gpus_find(subject->machine.host);
+    return take_targets(subject, option_words(options, OPTION_OFFLOAD_ARCH));
+}
+
+const struct subject *open_subject(const struct options *options, const struct subject_request *request)
+{
+    struct subject *subject = NEW(struct subject);
+    if (!(subject->catalog = open_catalog(options)))
+        return NULL;
+    const char *error = prepare(subject, options, request);
+    if (error)
+        trouble("%s", error);
+    return error ? NULL : subject;
+}

@@ -1,0 +1,105 @@
+#include "commands/options.h"
+
+#include <popt.h>
+#include <string.h>
+
+#include "base/str.h"
+
+const struct option_spec option_specs[OPTION_COUNT] = {
+    [OPTION_PREFIX] = {"prefix", 0, "PREFIX", "the install to judge"},
+    [OPTION_COMPILER] = {"compiler", 0, "PATH", "a clang or hipcc other than the install's own"},
+    [OPTION_SYSROOT] = {"sysroot", 0, "DIR", "inspect the tree under DIR as if it were /; runs nothing"},
+    [OPTION_ENV] = {"env", 0, "NAME=VALUE", "set a variable of the inspected environment"},
+    [OPTION_LAYOUT] = {"layout", 0, "NAME", "use this profile, or profile file, rather than detecting one"},
+    [OPTION_NO_CONFIG] = {"no-config", 0, NULL, "ignore local profiles"},
+    [OPTION_OFFLOAD_ARCH] = {"offload-arch", 0, "GFX,...", "GPUs to judge for; default: those present"},
+    [OPTION_NO_EXEC] = {"no-exec", 0, NULL, "run nothing from the install"},
+    [OPTION_TIMEOUT] = {"timeout", 0, "SECONDS", "time limit for each program that is run; default 60"},
+    [OPTION_ONLY] = {"only", 0, "GLOB,...", "run only these checks, and those they need"},
+    [OPTION_SKIP] = {"skip", 0, "GLOB,...", "leave out these checks"},
+    [OPTION_ENABLE] = {"enable", 0, "GLOB,...", "add checks that are off by default"},
+    [OPTION_FORMAT] = {"format", 0, "text|json", "the output format"},
+    [OPTION_FAIL_ON] = {"fail-on", 0, "error|warning|never", "what makes the exit status 1; default error"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and warnings"},
+    [OPTION_VERBOSE] = {"verbose", 'v', NULL, "also print what each check worked out"},
+    [OPTION_COLOR] = {"color", 0, "auto|always|never", "when to use colour"},
+    [OPTION_HELP] = {"help", 'h', NULL, "print help"},
+    [OPTION_VERSION] = {"version", 'V', NULL, "print the version"},
+};
+
+const char *unknown_name_error(const char *kind, const char *name, strings known)
+{
+    return str_format("unknown %s '%s'; the nearest is '%s'", kind, name, strings_nearest(known, name));
+}
+
+static const char *describe_failure(poptContext context, int code)
+{
+    const char *word = str_until(poptBadOption(context, POPT_BADOPTION_NOALIAS), "=");
+    if (code != POPT_ERROR_BADOPT)
+        return str_format("%s: %s", word, poptStrerror(code));
+    strings names = {0};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        strings_add(&names, str_format("--%s", option_specs[i].name));
+    return unknown_name_error("option", word, names);
+}
+
+static const char *take_value(struct options *options, enum option option, const char *value)
+{
+    const struct option_spec *spec = &option_specs[option];
+    if (spec->argument && !*value)
+        return str_format("--%s needs a value: %s", spec->name, spec->argument);
+    if (str_contains(spec->argument, "|") && !strings_contain(strings_split(spec->argument, '|'), value))
+        return unknown_name_error(str_format("--%s value", spec->name), value,
+                                  strings_split(spec->argument, '|'));
+    strings_add(&options->values[option], value);
+    return NULL;
+}
+
+bool options_parse(struct options *options, strings words, const char **error)
+{
+    struct poptOption table[OPTION_COUNT + 1] = {{0}};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        table[i] = (struct poptOption){.longName = option_specs[i].name,
+                                       .shortName = option_specs[i].letter,
+                                       .argInfo = option_specs[i].argument ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                       .val = i + 1};
+    *options = (struct options){0};
+    strings own = {0};
+    FOR_EACH (word, words) {
+        if (!options->has_separator && str_equal(*word, "--"))
+            options->has_separator = true;
+        else
+            strings_add(options->has_separator ? &options->after_separator : &own, *word);
+    }
+    const int count = (int)own.count;
+    strings_add(&own, NULL);
+    poptContext context =
+        poptGetContext(PACKAGE_NAME, count, own.items, table, POPT_CONTEXT_NO_EXEC | POPT_CONTEXT_ARG_OPTS);
+    *error = NULL;
+    for (int code; !*error && (code = poptGetNextOpt(context)) != -1;) {
+        AUTO_FREE char *value = code >= 0 ? poptGetOptArg(context) : NULL;
+        if (code < 0)
+            *error = describe_failure(context, code);
+        else if (code == 0)
+            strings_add(&options->operands, str_or(str_copy(value), ""));
+        else
+            *error = take_value(options, (enum option)(code - 1), str_or(str_copy(value), ""));
+    }
+    poptFreeContext(context);
+    return !*error;
+}
+
+bool option_given(const struct options *options, enum option option)
+{
+    return options->values[option].count != 0;
+}
+
+const char *option_value(const struct options *options, enum option option)
+{
+    return strings_last(options->values[option]);
+}
+
+strings option_words(const struct options *options, enum option option)
+{
+    return strings_words(strings_join(options->values[option], ","));
+}

@@ -1,0 +1,71 @@
+/* The command line. */
+#ifndef COMMANDS_OPTIONS_H
+#define COMMANDS_OPTIONS_H
+
+#include <stdint.h>
+
+#include "base/list.h"
+
+#define OPTION_BIT(option) (UINT64_C(1) << (option))
+
+enum option {
+    OPTION_PREFIX,
+    OPTION_COMPILER,
+    OPTION_SYSROOT,
+    OPTION_ENV,
+    OPTION_LAYOUT,
+    OPTION_NO_CONFIG,
+    OPTION_OFFLOAD_ARCH,
+    OPTION_NO_EXEC,
+    OPTION_TIMEOUT,
+    OPTION_ONLY,
+    OPTION_SKIP,
+    OPTION_ENABLE,
+    OPTION_FORMAT,
+    OPTION_FAIL_ON,
+    OPTION_QUIET,
+    OPTION_VERBOSE,
+    OPTION_COLOR,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+};
+
+/* Which system and install to look at. */
+#define SUBJECT_OPTIONS                                                                                      \
+    (OPTION_BIT(OPTION_PREFIX) | OPTION_BIT(OPTION_COMPILER) | OPTION_BIT(OPTION_SYSROOT) |                  \
+     OPTION_BIT(OPTION_ENV) | OPTION_BIT(OPTION_LAYOUT) | OPTION_BIT(OPTION_NO_CONFIG) |                     \
+     OPTION_BIT(OPTION_NO_EXEC))
+#define SELECTION_OPTIONS                                                                                    \
+    (OPTION_BIT(OPTION_OFFLOAD_ARCH) | OPTION_BIT(OPTION_TIMEOUT) | OPTION_BIT(OPTION_ONLY) |                \
+     OPTION_BIT(OPTION_SKIP) | OPTION_BIT(OPTION_ENABLE))
+#define STYLE_OPTIONS (OPTION_BIT(OPTION_QUIET) | OPTION_BIT(OPTION_VERBOSE) | OPTION_BIT(OPTION_COLOR))
+#define REPORT_OPTIONS (STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_FAIL_ON))
+
+struct option_spec {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* NULL for a switch; "a|b" allows only those */
+    const char *help;
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+
+struct options {
+    strings values[OPTION_COUNT]; /* one for each time it was given; "" for a switch */
+    strings operands;
+    bool has_separator;
+    strings after_separator; /* the words after "--" */
+};
+
+/* On failure false, with *error set. */
+bool options_parse(struct options *options, strings words, const char **error);
+bool option_given(const struct options *options, enum option option);
+/* The last value, or NULL. */
+const char *option_value(const struct options *options, enum option option);
+/* Every value, split at commas. */
+strings option_words(const struct options *options, enum option option);
+/* "unknown KIND 'NAME'; the nearest is '...'" */
+const char *unknown_name_error(const char *kind, const char *name, strings known);
+
+#endif

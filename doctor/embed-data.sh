@@ -1,0 +1,25 @@
+#!/bin/sh
+# Writes the C source that compiles the shipped INI files into the program.
+# Usage: embed-data.sh SOURCE-DIRECTORY
+set -eu
+export LC_ALL=C
+cd "$1"
+files=$(find layouts checks/data -type f \( -name '*.ini' -o -name '*.hip' \) | sort)
+
+echo '#include "model/data.h"'
+index=0
+for file in $files; do
+    echo "static const char file_${index}[] = {"
+    od -An -v -to1 "$file" | sed "s/ \([0-7]*\)/'\\\\\1',/g"
+    echo '0};'
+    index=$((index + 1))
+done
+
+echo 'const struct embedded_file embedded_files[] = {'
+index=0
+for file in $files; do
+    echo "    {\"$file\", file_$index, sizeof file_$index - 1},"
+    index=$((index + 1))
+done
+echo '    {NULL, NULL, 0},'
+echo '};'

@@ -1,0 +1,68 @@
+/* The interface of a built-in check: a descriptor, and the calls with which it records what it finds. */
+#ifndef JUDGE_CHECK_H
+#define JUDGE_CHECK_H
+
+#include "host/probe.h"
+#include "judge/subject.h"
+#include "report/report.h"
+
+enum check_scope {
+    SCOPE_MACHINE,  /* runs once, even when there is no install */
+    SCOPE_INSTALL,  /* once */
+    SCOPE_ROUTE,    /* for each route, even one whose compiler is missing */
+    SCOPE_COMPILER, /* for each route that has a compiler */
+    SCOPE_HIP,      /* the same, but not for a plain C++ command */
+};
+
+struct check_run {
+    const struct subject *subject;
+    const struct machine *machine;
+    struct host *host;
+    const struct install *install;
+    const struct build *build; /* the route in hand; for a check that runs once the main one, or NULL */
+    bool main_route;
+    bool trial; /* a "what if": only the verdict matters, so no fix needs to be looked for */
+    const struct check *check;
+    struct report *report;
+    struct check_result *result;
+    const char *blocked_by; /* for a check with a probe: the failed prerequisite, or NULL */
+    findings raised;
+};
+
+struct check {
+    const char *id;
+    const char *summary;
+    const char *const *needs; /* ids of earlier checks; an error in one makes this one skip */
+    enum check_scope scope;
+    bool off_by_default;
+    bool in_trials; /* whether a "what if" asks it too; only a check that runs for each route can be */
+    /* What it wants to run, or NULL. All probes run side by side before any check does. Such a check runs
+     * even when it is blocked, since a real run that succeeds overrules the model. */
+    const struct probe *(*probe)(const struct check_run *run);
+    void (*run)(struct check_run *run);
+};
+
+#define NEEDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* In the order in which they run; ends with NULL. */
+extern const struct check *const built_in_checks[];
+
+/* The route in hand fails. On a route that is not the main one this is recorded as a warning. */
+struct finding *raise_error(struct check_run *run, const char *id, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The same, but only a warning when clang's version is outside the data, so that the rule is a guess. */
+struct finding *raise_by_rule(struct check_run *run, const char *id, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+struct finding *raise_warning(struct check_run *run, const char *id, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+struct finding *raise_note(struct check_run *run, const char *id, const char *format, ...) PRINTF_LIKE(3, 4);
+/* raise_error when it breaks, otherwise raise_warning. */
+struct finding *raise_problem(struct check_run *run, bool breaks, const char *id, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* These speak for the main route only. */
+void check_say(struct check_run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+void check_detail(struct check_run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+void check_skip(struct check_run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+void check_blocked(struct check_run *run, const char *blocker);
+
+#endif

@@ -1,0 +1,211 @@
+#include "judge/runner.h"
+
+#include "base/str.h"
+
+struct session {
+    const struct subject *subject;
+    const struct selection *selection;
+    struct report *report;
+    bool trial;
+};
+
+static unsigned route_bits(const struct check_run *run)
+{
+    return run->build ? ROUTE_BIT(run->build->request.route) : ~0U;
+}
+
+/* The first check that stops this route, among those needed directly or through others. */
+static const char *blocker_of(const struct session *session, const struct check *check, unsigned routes)
+{
+    for (const char *const *id = check->needs; id && *id; id++) {
+        const struct check *needed = checks_find(session->selection->running, *id);
+        const char *earlier = needed ? blocker_of(session, needed, routes) : NULL;
+        if (earlier)
+            return earlier;
+        FOR_EACH (finding, session->report->findings)
+            if ((*finding)->stops & routes && str_equal((*finding)->check, *id))
+                return *id;
+    }
+    return NULL;
+}
+
+/* A cause already found on another route only gains this one. */
+static void keep_findings(struct report *report, findings raised)
+{
+    const size_t earlier = report->findings.count;
+    FOR_EACH (finding, raised) {
+        struct finding *same = NULL;
+        for (size_t i = 0; i < earlier && !same; i++) {
+            struct finding *other = report->findings.items[i];
+            if (str_equal(other->id, (*finding)->id) && str_equal(other->about, (*finding)->about) &&
+                str_equal(other->check, (*finding)->check))
+                same = other;
+        }
+        if (same) {
+            same->routes |= (*finding)->routes;
+            same->stops |= (*finding)->stops;
+        } else {
+            LIST_PUSH(&report->findings, *finding);
+        }
+    }
+}
+
+static void give_up_for_doubt(struct check_run *run, const struct doubt *doubt)
+{
+    run->raised = (findings){0};
+    check_skip(run, "cannot read %s: %s", doubt->path, doubt->reason);
+    FOR_EACH (finding, run->report->findings)
+        if (str_equal((*finding)->id, "input.unreadable") && str_equal((*finding)->path, doubt->path))
+            return;
+    struct finding *finding = raise_warning(run, "input.unreadable", "cannot read %s", doubt->path);
+    finding->about = finding->path = doubt->path;
+    finding->cause = doubt->reason;
+    finding->effect = "the checks that depend on it are skipped";
+    finding_advise(finding,
+                   "make it readable to the users who build, or run rocm-doctor as one who can read it");
+}
+
+/* Says why when the check does not apply. */
+static bool applies(struct check_run *run)
+{
+    const enum check_scope scope = run->check->scope;
+    if (scope >= SCOPE_INSTALL && !run->install)
+        check_skip(run, "no install");
+    else if (scope >= SCOPE_ROUTE && !run->build)
+        check_skip(run, "nothing to build with");
+    else if (scope >= SCOPE_COMPILER && !run->build->clang)
+        check_skip(run, "no compiler");
+    else if (scope >= SCOPE_HIP && !run->build->is_hip)
+        check_skip(run, "not a HIP compile");
+    else
+        return true;
+    return false;
+}
+
+static void run_on_route(const struct session *session, struct check_run *run)
+{
+    const struct check *check = run->check;
+    const size_t mark = host_doubt_mark(run->host);
+    run->blocked_by = blocker_of(session, check, route_bits(run));
+    if (run->blocked_by && (!check->probe || !run->build)) {
+        check_blocked(run, run->blocked_by);
+        return;
+    }
+    if (check->scope >= SCOPE_ROUTE && run->build && !check->probe)
+        host_add_doubt(run->host, run->build->doubt);
+    if (!host_doubt_since(run->host, mark) && applies(run))
+        check->run(run);
+    const struct doubt *doubt = host_doubt_since(run->host, mark);
+    if (doubt)
+        give_up_for_doubt(run, doubt);
+    host_forget_doubts(run->host, mark);
+    keep_findings(run->report, run->raised);
+}
+
+static struct check_run new_run(const struct session *session, const struct check *check, size_t route)
+{
+    const struct subject *subject = session->subject;
+    const builds modelled = session->report->builds;
+    return (struct check_run){
+        .subject = subject,
+        .machine = &subject->machine,
+        .host = subject->machine.host,
+        .install = subject->discovery.judged,
+        .build = route < modelled.count ? modelled.items[route] : NULL,
+        .main_route = route == 0,
+        .trial = session->trial,
+        .check = check,
+        .report = session->report,
+    };
+}
+
+static void run_check(const struct session *session, const struct check *check)
+{
+    struct check_result *result = NEW(struct check_result);
+    result->id = check->id;
+    const size_t routes = check->scope >= SCOPE_ROUTE && !check->probe ? session->report->builds.count : 1;
+    for (size_t route = 0; route == 0 || (route < routes && !result->blocked_by); route++) {
+        struct check_run run = new_run(session, check, route);
+        run.result = result;
+        run_on_route(session, &run);
+    }
+    LIST_PUSH(&session->report->checks, result);
+}
+
+static void run_probes(const struct session *session)
+{
+    struct host *host = session->subject->machine.host;
+    probes wanted = {0};
+    FOR_EACH (check, session->selection->running) {
+        const struct check_run run = new_run(session, *check, 0);
+        const bool possible = (*check)->probe && host_may_run(host) && run.install &&
+                              (run.build || (*check)->scope < SCOPE_ROUTE);
+        const struct probe *probe = possible && !strings_contain(session->selection->muted, (*check)->id)
+                                        ? (*check)->probe(&run)
+                                        : NULL;
+        if (probe)
+            LIST_PUSH(&wanted, probe);
+    }
+    host_run_probes(host, wanted);
+}
+
+/* Last, since a probe may have overruled an earlier finding. */
+static void settle(const struct session *session)
+{
+    struct report *report = session->report;
+    findings shown = {0};
+    FOR_EACH (finding, report->findings) {
+        struct check_result *result = report_check(report, (*finding)->check);
+        const enum check_status status = (*finding)->severity == SEVERITY_ERROR ? CHECK_ERROR : CHECK_WARNING;
+        if (strings_contain(session->selection->muted, (*finding)->check))
+            continue;
+        LIST_PUSH(&shown, *finding);
+        if (result && (*finding)->severity > SEVERITY_NOTE && status > result->status &&
+            !str_equal((*finding)->id, "input.unreadable"))
+            result->status = status;
+    }
+    FOR_EACH (result, report->checks)
+        if (strings_contain(session->selection->muted, (*result)->id))
+            **result = (struct check_result){
+                .id = (*result)->id, .status = CHECK_SKIPPED, .reason = "left out by --skip"};
+    report->findings = shown;
+    report_sort(report);
+}
+
+static void run_session(const struct session *session, build_requests routes)
+{
+    const struct subject *subject = session->subject;
+    FOR_EACH (route, routes)
+        LIST_PUSH(&session->report->builds, build_model(&subject->machine, subject->discovery.judged, route));
+    run_probes(session);
+    FOR_EACH (check, session->selection->running)
+        run_check(session, *check);
+    settle(session);
+}
+
+void judge(const struct subject *subject, const struct selection *selection, struct report *report)
+{
+    run_session(&(struct session){subject, selection, report, false}, subject_routes(subject));
+}
+
+const struct report *judge_trial(const struct subject *subject, const struct vars *env,
+                                 const struct build_request *route)
+{
+    struct subject *altered = arena_copy(subject, sizeof *subject);
+    altered->machine.env = env;
+    struct selection selection = {0};
+    for (const struct check *const *check = built_in_checks; *check; check++)
+        if ((*check)->in_trials)
+            LIST_PUSH(&selection.running, *check);
+    struct report *report = NEW(struct report);
+    build_requests routes = {0};
+    LIST_PUSH(&routes, *route);
+    run_session(&(struct session){altered, &selection, report, true}, routes);
+    return report;
+}
+
+bool trial_passed(const struct report *trial, const char *check)
+{
+    const struct check_result *result = report_check(trial, check);
+    return result && result->status != CHECK_ERROR && !result->blocked_by;
+}

@@ -1,0 +1,51 @@
+#include "judge/subject.h"
+
+#include "base/path.h"
+#include "base/str.h"
+
+strings subject_targets(const struct subject *subject)
+{
+    return subject->named_targets.count ? subject->named_targets : subject->gpus.targets;
+}
+
+bool subject_supports(const struct subject *subject, enum route route)
+{
+    return !strings_contain(profile_list(subject->discovery.judged->profile, LAYOUT_UNSUPPORTED),
+                            route_name(route));
+}
+
+static struct build_request request_for(const struct subject *subject, enum route route, const char *program)
+{
+    strings words = strings_copy(subject->command_arguments);
+    if (route != ROUTE_HIPCC && !subject->has_command)
+        words = STRINGS("-x", "hip");
+    FOR_EACH (target, subject->named_targets)
+        strings_add(&words, str_format("--offload-arch=%s", *target));
+    return (struct build_request){route, program, arguments_from_command(words), subject->gpus.targets};
+}
+
+struct build_request subject_bare_clang(const struct subject *subject)
+{
+    return request_for(subject, ROUTE_CLANG, subject->discovery.judged->clang.path);
+}
+
+build_requests subject_routes(const struct subject *subject)
+{
+    struct host *host = subject->machine.host;
+    const struct install *install = subject->discovery.judged;
+    build_requests routes = {0};
+    if (install && subject->compiler) {
+        const char *program = subject->compiler;
+        const char *real = str_or(host_real_path(host, program), program);
+        const bool is_hipcc = str_starts(path_name(program), "hipcc") || str_starts(path_name(real), "hipcc");
+        if (program_is_launcher(host, subject->catalog, program))
+            program = str_or(is_hipcc ? install->hipcc.path : install->clang.path, "");
+        LIST_PUSH(&routes, request_for(subject, is_hipcc ? ROUTE_HIPCC : ROUTE_CLANG, program));
+    } else if (install && install->state == INSTALL_DEVELOPMENT) {
+        if (install->hipcc.present)
+            LIST_PUSH(&routes, request_for(subject, ROUTE_HIPCC, install->hipcc.path));
+        if (install->clang.present && subject_supports(subject, ROUTE_CLANG))
+            LIST_PUSH(&routes, subject_bare_clang(subject));
+    }
+    return routes;
+}

@@ -1,0 +1,30 @@
+/* What is being judged: a machine, the install in use on it, and the ways of building with that. */
+#ifndef JUDGE_SUBJECT_H
+#define JUDGE_SUBJECT_H
+
+#include "model/build.h"
+#include "model/discovery.h"
+#include "model/gpu.h"
+
+struct subject {
+    struct machine machine;
+    const struct catalog *catalog;
+    struct discovery discovery;
+    struct gpus gpus;
+    const char *compiler; /* named by the user, or NULL */
+    bool has_command;
+    strings command_arguments;
+    strings named_targets;
+};
+
+typedef LIST(struct build_request) build_requests;
+
+/* The main route comes first. Its faults are errors; those of a bare clang beside a hipcc are warnings. */
+build_requests subject_routes(const struct subject *subject);
+/* The install's own clang on a HIP file, with no flag to help it. */
+struct build_request subject_bare_clang(const struct subject *subject);
+/* Those named, or else those present. */
+strings subject_targets(const struct subject *subject);
+bool subject_supports(const struct subject *subject, enum route route);
+
+#endif

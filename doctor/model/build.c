@@ -1,0 +1,96 @@
+#include "model/build.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "model/data.h"
+
+const char *route_name(enum route route)
+{
+    static const char *const names[ROUTE_COUNT] = {"hipcc", "clang", "cmake", "run", "hiprtc"};
+    return names[route];
+}
+
+static bool compiles_hip(const struct build_request *request, flags given)
+{
+    const char *language = flags_value(given, "-x");
+    if (language)
+        return str_equal(language, "hip");
+    const strings inputs = flags_values(given, "input");
+    FOR_EACH (input, inputs)
+        if (str_ends(*input, ".hip") || (request->route == ROUTE_HIPCC && !str_ends(*input, ".c")))
+            return true;
+    return !inputs.count;
+}
+
+static void choose_targets(struct build *build)
+{
+    const strings named = strings_words(strings_join(flags_values(build->flags, "--offload-arch"), ","));
+    FOR_EACH (target, named) {
+        if (str_equal(*target, "native"))
+            strings_extend(&build->targets, build->request.default_targets);
+        else
+            strings_add_new(&build->targets, *target);
+    }
+    if (!named.count)
+        build->targets = build->request.default_targets;
+    build->default_target = !build->targets.count;
+    if (build->default_target)
+        build->targets = clang_facts(build->clang, "defaults", "target");
+}
+
+static strings root_headers(struct host *host, const struct build *build)
+{
+    const bool offloads = build->is_hip && !flags_last(build->flags, "-nogpuinc");
+    strings roots = {0};
+    if (offloads && build->hip.uses_wrappers)
+        strings_add(&roots, "__clang_hip_runtime_wrapper.h");
+    if (flags_last(build->flags, "-nostdinc") || !build->is_hip)
+        return roots;
+    const strings borrowed = ini_words(data_section("clang.ini", "preprocessor"), "asked-for-by-stdio");
+    FOR_EACH (header, borrowed)
+        if (include_path_asks_for(host, &build->includes, "stdio.h", *header))
+            strings_add(&roots, *header);
+    if (offloads)
+        strings_add(&roots, "hip/hip_runtime.h");
+    return roots;
+}
+
+static void model_clang(const struct machine *machine, struct build *build, arguments given)
+{
+    const struct clang *clang = build->clang;
+    build->flags = clang_effective_flags(machine, clang, given, &build->argument_fault);
+    build->is_hip = compiles_hip(&build->request, build->flags);
+    build->resource_dir = str_or(flags_value(build->flags, "-resource-dir"), clang->resource_dir);
+    choose_targets(build);
+    build->candidates = rocm_candidates_for(machine, clang, build->flags);
+    build->hip = hip_detect(machine, clang, build->flags, &build->candidates);
+    build->gcc = gcc_select(machine, clang, build->flags);
+    build->includes =
+        include_path_compute(machine, clang, build->flags, &build->gcc, build->is_hip ? &build->hip : NULL);
+    build->headers =
+        headers_walk(machine, clang, build->flags, &build->includes, root_headers(machine->host, build));
+}
+
+const struct build *build_model(const struct machine *machine, const struct install *install,
+                                const struct build_request *request)
+{
+    const size_t mark = host_doubt_mark(machine->host);
+    struct build *build = NEW(struct build);
+    const flags given = flags_parse(request->arguments);
+    build->request = *request;
+    build->generates_code = !flags_last(given, "-E");
+    build->links = build->generates_code && !flags_last(given, "-c");
+    build->compiler = request->program;
+    arguments for_clang = request->arguments;
+    if (request->route == ROUTE_HIPCC) {
+        build->hipcc = hipcc_model(machine, install, request->program, request->arguments, build->links);
+        build->compiler = build->hipcc->compiler;
+        for_clang = build->hipcc->arguments;
+    }
+    build->clang = clang_identify(machine, install, build->compiler);
+    if (build->clang)
+        model_clang(machine, build, for_clang);
+    build->doubt = host_doubt_since(machine->host, mark);
+    host_forget_doubts(machine->host, mark);
+    return build;
+}

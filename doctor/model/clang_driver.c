@@ -1,0 +1,112 @@
+/* What the clang driver reads and runs besides its command line. */
+#include "model/clang.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/str.h"
+
+static const char *find_config(struct host *host, const struct clang *clang, const char *name)
+{
+    FOR_EACH (directory, clang->config_dirs)
+        if (host_is_file(host, path_join(*directory, name)))
+            return path_join(*directory, name);
+    return NULL;
+}
+
+/* The driver mode and, when --driver-mode changed it, the one that the program's name implies. */
+static strings modes_of(const struct clang *clang, flags given)
+{
+    const char *named = strstr(path_name(clang->path), "++") ? "clang++" : "clang";
+    strings modes = STRINGS(str_equal(flags_value(given, "--driver-mode"), "g++") ? "clang++" : named);
+    strings_add_new(&modes, named);
+    return modes;
+}
+
+static const char *first_config(struct host *host, const struct clang *clang, strings stems)
+{
+    const char *file = NULL;
+    FOR_EACH (stem, stems)
+        file = file ? file : find_config(host, clang, str_format("%s.cfg", *stem));
+    return file;
+}
+
+static strings default_configs(const struct machine *machine, const struct clang *clang, flags given)
+{
+    strings files = {0};
+    if (!clang->rules[RULE_CONFIG_FILES] || flags_last(given, "--no-default-config") ||
+        vars_nonempty(machine->env, "CLANG_NO_DEFAULT_CONFIG"))
+        return files;
+    const strings modes = modes_of(clang, given);
+    strings combined = {0};
+    FOR_EACH (mode, modes)
+        FOR_EACH (triple, clang->triples)
+            strings_add(&combined, str_format("%s-%s", *triple, *mode));
+    const char *only = first_config(machine->host, clang, combined);
+    if (only)
+        return STRINGS(only);
+    const char *const pair[] = {first_config(machine->host, clang, modes),
+                                first_config(machine->host, clang, clang->triples)};
+    for (size_t i = 0; i < COUNT_OF(pair); i++)
+        if (pair[i])
+            strings_add(&files, pair[i]);
+    return files;
+}
+
+static void take_link_only_marks(const struct clang *clang, arguments configured,
+                                 struct argument_fault *fault)
+{
+    FOR_EACH (argument, configured) {
+        if (*argument->text != '$')
+            continue;
+        if (clang->rules[RULE_LINK_ONLY_OPTIONS] || clang->lineage == LINEAGE_FORK)
+            argument->text++;
+        else if (!fault->problem)
+            *fault = (struct argument_fault){"this clang is too old for link-only options, marked with '$'",
+                                             *argument};
+    }
+}
+
+flags clang_effective_flags(const struct machine *machine, const struct clang *clang, arguments given,
+                            struct argument_fault *fault)
+{
+    struct host *host = machine->host;
+    arguments expanded = {0};
+    arguments_add_expanded(host, &expanded, given, fault);
+    const flags given_flags = flags_parse(expanded);
+
+    strings files = default_configs(machine, clang, given_flags);
+    FOR_EACH (flag, given_flags) {
+        if (!str_equal(flag->name, "--config"))
+            continue;
+        const char *file = strchr(flag->value, '/') ? flag->value : find_config(host, clang, flag->value);
+        if (host_is_file(host, file))
+            strings_add(&files, path_absolute(host_directory(host), file));
+        else if (!fault->problem)
+            *fault = (struct argument_fault){str_format("the config file %s is missing", flag->value),
+                                             flag->words.items[0]};
+    }
+    arguments all = {0};
+    FOR_EACH (file, files)
+        arguments_add_file(host, &all, *file, fault);
+    take_link_only_marks(clang, all, fault);
+    FOR_EACH (argument, expanded)
+        LIST_PUSH(&all, *argument);
+    return flags_parse(all);
+}
+
+const char *clang_find_program(const struct machine *machine, const struct clang *clang, flags given,
+                               const char *name, strings *tried)
+{
+    strings directories = flags_values(given, "-B");
+    strings_extend(&directories, strings_split(vars_nonempty(machine->env, "COMPILER_PATH"), ':'));
+    strings_add_new(&directories, clang->installed_dir);
+    strings_add_new(&directories, clang->real_dir);
+    FOR_EACH (directory, directories) {
+        strings_add(tried, *directory);
+        if (host_is_program(machine->host, path_join(*directory, name)))
+            return path_join(*directory, name);
+    }
+    strings_add(tried, "PATH");
+    return host_which(machine->host, machine->env, name);
+}

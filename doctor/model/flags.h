@@ -1,0 +1,22 @@
+/* clang's options, each under one name however it was spelled. */
+#ifndef MODEL_FLAGS_H
+#define MODEL_FLAGS_H
+
+#include "model/arguments.h"
+
+struct flag {
+    const char *name;  /* such as "-isystem"; "input" for a file; NULL for an option that the model ignores */
+    const char *value; /* for an ignored option or a switch, its text */
+    arguments words;   /* as it was written */
+};
+
+typedef LIST(struct flag) flags;
+
+flags flags_parse(arguments list);
+const struct flag *flags_last(flags list, const char *name);
+/* The last value, or NULL. */
+const char *flags_value(flags list, const char *name);
+strings flags_values(flags list, const char *name);
+const struct origin *flag_origin(const struct flag *flag);
+
+#endif

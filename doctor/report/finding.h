@@ -1,0 +1,56 @@
+/* What a check records. Checks never print, and never write shell. */
+#ifndef REPORT_FINDING_H
+#define REPORT_FINDING_H
+
+#include "base/list.h"
+
+#define ROUTE_BIT(route) (1U << (route))
+
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+
+enum step_kind {
+    STEP_SET,          /* variable name to value */
+    STEP_UNSET,        /* variable name */
+    STEP_RUN,          /* argv */
+    STEP_REPLACE_LINE, /* line of the file name by value */
+    STEP_APPEND_LINE,  /* value to the file name */
+};
+
+struct fix_step {
+    enum step_kind kind;
+    const char *name;
+    const char *value;
+    int line;
+    strings argv;
+    bool needs_sudo;
+};
+
+typedef LIST(struct fix_step) fix_steps;
+
+struct finding {
+    const char *id;
+    const char *check;
+    const char *about; /* tells apart findings of one id, such as two variables; may be NULL */
+    enum severity severity;
+    int install;     /* an index into the report's installs, or -1 */
+    unsigned routes; /* those it bears on */
+    unsigned stops;  /* those on which the checks that need this one cannot go on */
+    const char *message;
+    const char *cause;
+    const char *effect; /* what the user sees */
+    strings evidence;
+    const char *path; /* what to change */
+    int line;
+    const char *fix_text;
+    fix_steps steps;
+};
+
+const char *severity_name(enum severity severity);
+void finding_add_evidence(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
+void finding_add_tried(struct finding *finding, strings places);
+/* Adds to the fix's text. */
+void finding_advise(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A NULL value unsets the variable. */
+void finding_set_variable(struct finding *finding, const char *name, const char *value);
+
+#endif

@@ -1,0 +1,61 @@
+/* The outcome of one command, which each output format prints in its own way. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "model/build.h"
+#include "model/discovery.h"
+#include "model/gpu.h"
+#include "report/finding.h"
+
+enum check_status { CHECK_OK, CHECK_SKIPPED, CHECK_WARNING, CHECK_ERROR };
+
+struct check_result {
+    const char *id;
+    enum check_status status;
+    const char *reason; /* what it saw, or why it was skipped */
+    const char *blocked_by;
+    strings details; /* for -v */
+};
+
+typedef LIST(const struct build *) builds;
+typedef LIST(struct finding *) findings;
+
+struct report {
+    const char *command;
+    const struct machine *machine;     /* NULL when no system was inspected */
+    const struct discovery *discovery; /* likewise */
+    const struct gpus *gpus;           /* likewise */
+    strings local_profiles;
+    builds builds; /* of the judged install, the main route first */
+    LIST(struct check_result *) checks;
+    findings findings;
+};
+
+struct print_style {
+    int verbosity; /* -1 for -q, 1 for -v */
+    bool color;
+};
+
+struct report_format {
+    const char *name;
+    void (*print)(FILE *out, const struct report *report, const struct print_style *style);
+};
+
+extern const struct report_format text_format;
+extern const struct report_format json_format;
+
+/* For a finding that no check raises. */
+struct finding *report_add(struct report *report, enum severity severity, const char *id,
+                           const char *message);
+/* Most important first; otherwise in the order raised. */
+void report_sort(struct report *report);
+size_t report_count(const struct report *report, enum severity severity);
+struct check_result *report_check(const struct report *report, const char *id);
+const char *check_status_name(enum check_status status);
+strings route_names(unsigned routes);
+/* The install's HIP version, as exactly as is known, or NULL. */
+const char *report_hip_version(const struct install *install);
+
+#endif

@@ -1,0 +1,16 @@
+/* Pieces of the text format that commands with other output share. */
+#ifndef REPORT_TEXT_H
+#define REPORT_TEXT_H
+
+#include "report/report.h"
+
+/* Like fprintf with a newline, but whatever the arguments hold stays inert on a terminal. */
+void text_line(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Rows of cells, in aligned columns. */
+void text_table(FILE *out, const char *indent, const strings *rows, size_t count);
+void text_paragraph(FILE *out, const char *indent, const char *text);
+void text_finding(FILE *out, const struct finding *finding, const struct print_style *style);
+/* The lines that say which install was judged, and with what. */
+strings text_heading(const struct report *report);
+
+#endif
