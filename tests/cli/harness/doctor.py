@@ -38,9 +38,15 @@ class Run:
             raise AssertionError(f"the output is not JSON: {error}") from error
 
 
+def _memory_directory() -> str | None:
+    """Writing trees is most of a test's time, and far quicker in memory."""
+    usable = os.access("/dev/shm", os.W_OK) and not os.statvfs("/dev/shm").f_flag & os.ST_NOEXEC
+    return "/dev/shm" if usable and "TMPDIR" not in os.environ else None
+
+
 @contextlib.contextmanager
 def scratch_directory() -> Iterator[Path]:
-    path = Path(tempfile.mkdtemp(prefix="rocm-doctor-test-")).resolve()
+    path = Path(tempfile.mkdtemp(prefix="rocm-doctor-test-", dir=_memory_directory())).resolve()
     try:
         yield path
     finally:
