@@ -115,7 +115,7 @@ rocm-doctor-findings.7: man/findings.awk $(finding_texts)
 
 CLEANFILES = embedded-data.c rocm-doctor-findings.7
 EXTRA_DIST = CONTRIBUTING.md LICENSE README.md quickstart doctor/embed-data.sh man/findings.awk \
-	checks/data layouts tests/bench tests/cli tests/real
+	checks/data layouts tests/bench tests/cli tests/real tests/unit/unit.h
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -r {} +

@@ -212,8 +212,8 @@ static void run_bitcode(struct check_run *run)
     const struct device_libs libs =
         device_libs_find(run->machine, build->clang, build->flags, &build->candidates);
     /* A wrong root hides HIP and the device libraries alike, and is one cause. */
-    if (libs.missing.count && !libs.named.value && build->candidates.named.flag &&
-        (!build->hip.found || build->hip.fell_back)) {
+    if (libs.missing.count && !libs.named.value && !searches_own(run, &libs) &&
+        run->install->bitcode.present && check_has_failed(run, "hip-version")) {
         check_blocked(run, "hip-version");
         return;
     }

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "base/path.h"
 #include "base/str.h"
 #include "host/packages.h"
@@ -50,8 +48,11 @@ static void point_at_install(const struct check_run *run, struct finding *findin
     const strings settings =
         STRINGS(str_format("HIP_PATH=%s", install->hip_root), str_format("ROCM_PATH=%s", install->hip_root),
                 assignment_adding_flag(run, version));
-    if (!remedy_by_variable(run, finding, settings))
-        finding_advise(finding, "give clang --rocm-path=%s %s", install->hip_root, version);
+    if (remedy_by_variable(run, finding, settings))
+        return;
+    const char *bitcode =
+        install->bitcode.present ? str_format(" --rocm-device-lib-path=%s", install->bitcode.path) : "";
+    finding_advise(finding, "give clang --rocm-path=%s %s%s", install->hip_root, version, bitcode);
 }
 
 static bool check_own_file(struct check_run *run)
@@ -235,11 +236,9 @@ static void run_hip_version(struct check_run *run)
         finding->cause = str_format("some builds of this packaging's clang are patched not to read %s",
                                     str_or(hip->version_file, "the version file"));
         finding->effect = no_wrappers;
-        finding_set_variable(
-            finding, "HIPCC_COMPILE_FLAGS_APPEND",
-            strchr(assignment_adding_flag(run, str_format("--hip-version=%s", version_text(hip->version))),
-                   '=') +
-                1);
+        remedy_assign(
+            run, finding,
+            assignment_adding_flag(run, str_format("--hip-version=%s", version_text(hip->version))));
     }
     check_agreement(run);
     check_directory_name(run);

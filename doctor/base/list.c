@@ -63,7 +63,7 @@ bool strings_contain(strings list, const char *text)
 bool strings_match(strings patterns, const char *text)
 {
     FOR_EACH (pattern, patterns)
-        if (fnmatch(*pattern, text, 0) == 0)
+        if ((**pattern == *text || strchr("*?[\\", **pattern)) && fnmatch(*pattern, text, 0) == 0)
             return true;
     return false;
 }

@@ -43,6 +43,13 @@ const char *str_format(const char *format, ...)
     return text;
 }
 
+const char *str_concat(const char *first, const char *second)
+{
+    char *joined = arena_alloc(strlen(first) + strlen(second) + 1);
+    memcpy(stpcpy(joined, first), second, strlen(second) + 1);
+    return joined;
+}
+
 const char *str_trim(const char *text)
 {
     while (isspace((unsigned char)*text))

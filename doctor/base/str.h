@@ -18,6 +18,7 @@ const char *str_copy(const char *text);
 const char *str_slice(const char *text, size_t length) __attribute__((returns_nonnull));
 const char *str_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 const char *str_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+const char *str_concat(const char *first, const char *second);
 const char *str_trim(const char *text);
 const char *str_lower(const char *text);
 const char *str_replace(const char *text, const char *old, const char *replacement);

@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-enum { LONGEST_DIRECTIVE = 1024, LONGEST_KEPT_VALUE = 48 };
+enum { LONGEST_DIRECTIVE = 1024, LONGEST_KEPT_VALUE = 48, COUNTED_AT_ONCE = 32 };
 
 struct scanner {
     const char *at;
@@ -23,8 +23,16 @@ size_t identifier_length(const char *text)
 
 static int line_at(struct scanner *scanner, const char *position)
 {
-    for (const char *at = scanner->counted; (at = memchr(at, '\n', (size_t)(position - at))); at++)
-        scanner->line++;
+    const char *at = scanner->counted;
+    /* Blocks of a fixed size, so that the compiler turns the count into vector instructions. */
+    for (; position - at >= COUNTED_AT_ONCE; at += COUNTED_AT_ONCE) {
+        unsigned char newlines = 0;
+        for (int i = 0; i < COUNTED_AT_ONCE; i++)
+            newlines = (unsigned char)(newlines + (at[i] == '\n'));
+        scanner->line += newlines;
+    }
+    for (; at < position; at++)
+        scanner->line += *at == '\n';
     scanner->counted = position;
     return scanner->line;
 }
@@ -72,9 +80,13 @@ static bool read_directive(struct scanner *scanner, char *text)
             continue;
         }
         next = skip_literal(at);
-        for (next += next == at; at < next; at++)
-            if (length < LONGEST_DIRECTIVE)
-                text[length++] = *at;
+        if (next == at)
+            next = at + 1 + strcspn(at + 1, "\n\\/\"'");
+        const size_t room = LONGEST_DIRECTIVE - length;
+        const size_t count = (size_t)(next - at) < room ? (size_t)(next - at) : room;
+        memcpy(text + length, at, count);
+        length += count;
+        at = next;
     }
     scanner->at = at;
     const bool whole = length < LONGEST_DIRECTIVE;
@@ -95,7 +107,7 @@ static const char *definition_text(const char *text)
 {
     const size_t name_length = identifier_length(text);
     if (text[name_length] == '(' || strlen(text + name_length) > LONGEST_KEPT_VALUE)
-        return str_format("%.*s ?", (int)name_length, text);
+        return str_concat(str_slice(text, name_length), " ?");
     return str_copy(text);
 }
 
@@ -108,9 +120,9 @@ static void add_directive(directives *found, int line, const char *text, bool wh
     } keywords[] = {
         {"define", DIRECTIVE_DEFINE, NULL},   {"if", DIRECTIVE_IF, NULL},
         {"endif", DIRECTIVE_ENDIF, NULL},     {"else", DIRECTIVE_ELSE, NULL},
-        {"ifdef", DIRECTIVE_IF, "defined"},   {"ifndef", DIRECTIVE_IF, "!defined"},
-        {"elif", DIRECTIVE_ELIF, NULL},       {"elifdef", DIRECTIVE_ELIF, "defined"},
-        {"undef", DIRECTIVE_UNDEF, NULL},     {"elifndef", DIRECTIVE_ELIF, "!defined"},
+        {"ifdef", DIRECTIVE_IF, "defined "},  {"ifndef", DIRECTIVE_IF, "!defined "},
+        {"elif", DIRECTIVE_ELIF, NULL},       {"elifdef", DIRECTIVE_ELIF, "defined "},
+        {"undef", DIRECTIVE_UNDEF, NULL},     {"elifndef", DIRECTIVE_ELIF, "!defined "},
         {"include", DIRECTIVE_INCLUDE, NULL}, {"include_next", DIRECTIVE_INCLUDE_NEXT, NULL},
         {"error", DIRECTIVE_ERROR, NULL},
     };
@@ -118,11 +130,12 @@ static void add_directive(directives *found, int line, const char *text, bool wh
     const size_t length = identifier_length(text);
     const char *rest = text + length + strspn(text + length, " \t");
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-        if (strncmp(keywords[i].keyword, text, length) != 0 || keywords[i].keyword[length])
+        if (*keywords[i].keyword != *text || strncmp(keywords[i].keyword, text, length) != 0 ||
+            keywords[i].keyword[length])
             continue;
         struct directive directive = {keywords[i].kind, line, "?"};
         if (keywords[i].test)
-            directive.text = str_format("%s %.*s", keywords[i].test, (int)identifier_length(rest), rest);
+            directive.text = str_concat(keywords[i].test, str_slice(rest, identifier_length(rest)));
         else if (directive.kind == DIRECTIVE_DEFINE)
             directive.text = definition_text(rest);
         else if (whole)

@@ -91,3 +91,12 @@ void check_blocked(struct check_run *run, const char *blocker)
     if (run->main_route)
         run->result->blocked_by = blocker;
 }
+
+bool check_has_failed(const struct check_run *run, const char *id)
+{
+    const unsigned routes = run->build ? ROUTE_BIT(run->build->request.route) : ~0U;
+    FOR_EACH (finding, run->report->findings)
+        if ((*finding)->stops & routes && str_equal((*finding)->check, id))
+            return true;
+    return false;
+}

@@ -59,6 +59,9 @@ struct finding *raise_note(struct check_run *run, const char *id, const char *fo
 struct finding *raise_problem(struct check_run *run, bool breaks, const char *id, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+/* Whether an earlier check has stopped the route in hand. */
+bool check_has_failed(const struct check_run *run, const char *id);
+
 /* These speak for the main route only. */
 void check_say(struct check_run *run, const char *format, ...) PRINTF_LIKE(2, 3);
 void check_detail(struct check_run *run, const char *format, ...) PRINTF_LIKE(2, 3);

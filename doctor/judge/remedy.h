@@ -21,6 +21,7 @@ void remedy_hidden_headers(const struct check_run *run, struct finding *finding,
                            const struct include_dir *winner);
 void remedy_append_line(const struct check_run *run, struct finding *finding, const char *path,
                         const char *line);
+bool remedy_needs_sudo(const struct check_run *run, const char *path);
 /* Runs a command that changes the path, with sudo when the user may not. */
 void remedy_run(const struct check_run *run, struct finding *finding, const char *path, strings argv);
 
@@ -31,6 +32,8 @@ void remedy_rewrite(const struct check_run *run, struct finding *finding, argume
 /* Points at the start-up line that sets the variable, when there is one. */
 void remedy_point_at_variable(const struct check_run *run, struct finding *finding, const char *name,
                               const char *hint);
+/* Offers NAME=VALUE. What it adds to flags or to a list is combined with the other fixes of that variable. */
+void remedy_assign(const struct check_run *run, struct finding *finding, const char *assignment);
 /* Offers the NAME=VALUE with which the model passes this check and has the fewest errors. False when none
  * does. */
 bool remedy_by_variable(const struct check_run *run, struct finding *finding, strings assignments);

@@ -8,7 +8,7 @@
 
 enum { LINKS_FOLLOWED = 8 };
 
-static bool needs_sudo(const struct check_run *run, const char *path)
+bool remedy_needs_sudo(const struct check_run *run, const char *path)
 {
     const size_t mark = host_doubt_mark(run->host);
     while (*path && !host_exists(run->host, path))
@@ -20,14 +20,15 @@ static bool needs_sudo(const struct check_run *run, const char *path)
 
 void remedy_run(const struct check_run *run, struct finding *finding, const char *path, strings argv)
 {
-    LIST_PUSH(&finding->steps, {.kind = STEP_RUN, .argv = argv, .needs_sudo = needs_sudo(run, path)});
+    LIST_PUSH(&finding->steps, {.kind = STEP_RUN, .argv = argv, .needs_sudo = remedy_needs_sudo(run, path)});
 }
 
 void remedy_append_line(const struct check_run *run, struct finding *finding, const char *path,
                         const char *line)
 {
-    LIST_PUSH(&finding->steps,
-              {.kind = STEP_APPEND_LINE, .name = path, .value = line, .needs_sudo = needs_sudo(run, path)});
+    LIST_PUSH(
+        &finding->steps,
+        {.kind = STEP_APPEND_LINE, .name = path, .value = line, .needs_sudo = remedy_needs_sudo(run, path)});
 }
 
 /* Each command is a template, whose words are expanded one by one so that no value is read as shell. */
@@ -106,6 +107,8 @@ void remedy_restore(const struct check_run *run, struct finding *finding, const 
 static strings system_packages(const struct check_run *run, const char *role, int gcc)
 {
     const struct vars *names = vars_with(NULL, "gcc", gcc ? str_format("%d", gcc) : NULL);
+    const char *toolset = str_after(run->build ? run->build->gcc.directory : NULL, "/opt/rh/");
+    names = vars_with(names, "toolset", toolset ? str_until(toolset, "/") : NULL);
     const strings choices = vars_expand_all(names, ini_list(run->machine->system->packaging, role));
     return strings_words(strings_first(choices));
 }

@@ -8,6 +8,10 @@
 #include "base/str.h"
 #include "host/startup.h"
 #include "judge/runner.h"
+#include "model/data.h"
+
+/* In place of a span, for what an edit adds. */
+#define ADDITION SIZE_MAX
 
 const char *describe_source(arguments words)
 {
@@ -45,56 +49,68 @@ static bool same_place(const struct origin *a, const struct origin *b)
     return a->kind == b->kind && a->line == b->line && str_equal(a->name, b->name);
 }
 
-static bool is_removed(arguments words, const struct origin *place, size_t start)
+static const struct flag_edit *edit_at(const struct report *report, const struct origin *place, size_t start)
 {
-    FOR_EACH (word, words)
-        if (same_place(&word->origin, place) && word->origin.start == start)
-            return true;
-    return false;
+    FOR_EACH (edit, report->edits)
+        if (same_place(&edit->place, place) && edit->place.start == start)
+            return edit;
+    return NULL;
 }
 
-/* What is left of the variable's value or the file's line, each remaining piece exactly as it was written. */
-static strings pieces_left(arguments words, const struct origin *place, const char *replacement)
+/* The variable's value or the file's line after every edit, each remaining piece exactly as it was written.
+ */
+static const char *edited_text(const struct report *report, const struct origin *place)
 {
+    const bool is_list = place->kind == ORIGIN_PATH_LIST;
     const arguments entries =
-        place->kind == ORIGIN_PATH_LIST
-            ? arguments_from_path_list(vars_with(NULL, place->name, place->text), place->name)
-            : (arguments){0};
-    shell_words spans = entries.count ? (shell_words){0} : shell_scan(place->text, NULL);
+        arguments_from_path_list(vars_with(NULL, place->name, is_list ? place->text : NULL), place->name);
+    shell_words spans = shell_scan(is_list ? NULL : place->text, NULL);
     FOR_EACH (entry, entries)
         LIST_PUSH(&spans, {entry->text, entry->origin.start, entry->origin.end});
-    strings left = {0};
+    strings pieces = {0};
+    FOR_EACH (edit, report->edits)
+        if (is_list && same_place(&edit->place, place) && edit->place.start == ADDITION)
+            strings_add_new(&pieces, edit->replacement);
     FOR_EACH (span, spans) {
-        if (!is_removed(words, place, span->start))
-            strings_add(&left, str_slice(place->text + span->start, span->end - span->start));
-        else if (replacement && same_place(&words.items[0].origin, place) &&
-                 words.items[0].origin.start == span->start)
-            strings_add(&left, entries.count ? replacement : shell_quote(replacement));
+        const struct flag_edit *edit = edit_at(report, place, span->start);
+        if (!edit)
+            strings_add(&pieces, str_slice(place->text + span->start, span->end - span->start));
+        else if (edit->replacement)
+            strings_add(&pieces, is_list ? edit->replacement : shell_quote(edit->replacement));
     }
-    return left;
+    FOR_EACH (edit, report->edits)
+        if (!is_list && same_place(&edit->place, place) && edit->place.start == ADDITION)
+            strings_add_new(&pieces, edit->replacement);
+    return strings_join(pieces, is_list ? ":" : " ");
 }
 
-static void rewrite_place(const struct check_run *run, struct finding *finding, arguments words,
-                          const struct argument *word, const char *replacement)
+/* Every fix for one place gives it the same text, so that they can be pasted in any order. */
+static void add_edit(const struct check_run *run, struct finding *finding, const struct origin *place,
+                     const char *replacement)
 {
-    const struct origin *place = &word->origin;
-    const strings left = place->text ? pieces_left(words, place, replacement) : (strings){0};
-    if (place->kind == ORIGIN_FILE) {
-        const bool mine = host_stat(run->host, path_parent(place->name))->owner == host_user(run->host);
-        LIST_PUSH(&finding->steps, {.kind = STEP_REPLACE_LINE,
-                                    .name = place->name,
-                                    .value = strings_join(left, " "),
-                                    .line = place->line,
-                                    .needs_sudo = host_user(run->host) != 0 && !mine});
-        if (word == words.items) {
-            finding->path = place->name;
-            finding->line = place->line;
-        }
-        return;
+    struct report *report = run->report;
+    size_t step = 0;
+    while (step < finding->steps.count && !(str_equal(finding->steps.items[step].name, place->name) &&
+                                            finding->steps.items[step].line == place->line))
+        step++;
+    if (step == finding->steps.count) {
+        const bool in_file = place->kind == ORIGIN_FILE;
+        LIST_PUSH(&finding->steps,
+                  {.kind = STEP_REPLACE_LINE,
+                   .name = place->name,
+                   .line = place->line,
+                   .needs_sudo = in_file && remedy_needs_sudo(run, path_parent(place->name))});
     }
-    const char *value = strings_join(left, place->kind == ORIGIN_PATH_LIST ? ":" : " ");
-    finding_set_variable(finding, place->name, value[strspn(value, ":")] ? value : NULL);
-    remedy_point_at_variable(run, finding, place->name, words.items[words.count - 1].text);
+    LIST_PUSH(&report->edits, {*place, replacement, finding, step});
+    const char *text = edited_text(report, place);
+    FOR_EACH (edit, report->edits) {
+        struct fix_step *affected = &edit->finding->steps.items[edit->step];
+        if (!same_place(&edit->place, place))
+            continue;
+        affected->value = text;
+        if (place->kind != ORIGIN_FILE)
+            affected->kind = text[strspn(text, ":")] ? STEP_SET : STEP_UNSET;
+    }
 }
 
 void remedy_rewrite(const struct check_run *run, struct finding *finding, arguments words,
@@ -115,12 +131,32 @@ void remedy_rewrite(const struct check_run *run, struct finding *finding, argume
         finding_advise(finding, "%s in %s", change, first->name);
         return;
     }
-    FOR_EACH (word, words) {
-        bool done = word->origin.kind == ORIGIN_COMMAND || word->origin.kind == ORIGIN_HIPCC;
-        for (const struct argument *earlier = words.items; earlier < word; earlier++)
-            done |= same_place(&earlier->origin, &word->origin);
-        if (!done)
-            rewrite_place(run, finding, words, word, replacement);
+    FOR_EACH (word, words)
+        if (word->origin.kind != ORIGIN_COMMAND && word->origin.kind != ORIGIN_HIPCC)
+            add_edit(run, finding, &word->origin, word == words.items ? replacement : NULL);
+    if (first->kind == ORIGIN_FILE) {
+        finding->path = first->name;
+        finding->line = first->line;
+    } else {
+        remedy_point_at_variable(run, finding, first->name, words.items[words.count - 1].text);
+    }
+}
+
+void remedy_assign(const struct check_run *run, struct finding *finding, const char *assignment)
+{
+    const char *name = str_until(assignment, "=");
+    const char *value = assignment + strlen(name) + 1;
+    const char *present = str_or(vars_get(run->machine->env, name), "");
+    const char *kind = ini_get(data_section("variables.ini", name), "kind");
+    struct origin place = {.kind = ORIGIN_VARIABLE, .name = name, .text = present, .start = ADDITION};
+    if (str_equal(kind, "flags") && str_starts(value, present)) {
+        add_edit(run, finding, &place, str_trim(value + strlen(present)));
+    } else if (str_equal(kind, "list") && str_ends(value, present)) {
+        place.kind = ORIGIN_PATH_LIST;
+        add_edit(run, finding, &place,
+                 str_slice(value, strlen(value) - strlen(present) - (*present != '\0')));
+    } else {
+        finding_set_variable(finding, name, value);
     }
 }
 
@@ -138,7 +174,7 @@ bool remedy_by_variable(const struct check_run *run, struct finding *finding, st
         }
     }
     if (best)
-        finding_set_variable(finding, str_until(best, "="), strchr(best, '=') + 1);
+        remedy_assign(run, finding, best);
     return best;
 }
 

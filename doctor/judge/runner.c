@@ -9,22 +9,17 @@ struct session {
     bool trial;
 };
 
-static unsigned route_bits(const struct check_run *run)
-{
-    return run->build ? ROUTE_BIT(run->build->request.route) : ~0U;
-}
-
 /* The first check that stops this route, among those needed directly or through others. */
-static const char *blocker_of(const struct session *session, const struct check *check, unsigned routes)
+static const char *blocker_of(const struct session *session, const struct check *check,
+                              const struct check_run *run)
 {
     for (const char *const *id = check->needs; id && *id; id++) {
         const struct check *needed = checks_find(session->selection->running, *id);
-        const char *earlier = needed ? blocker_of(session, needed, routes) : NULL;
+        const char *earlier = needed ? blocker_of(session, needed, run) : NULL;
         if (earlier)
             return earlier;
-        FOR_EACH (finding, session->report->findings)
-            if ((*finding)->stops & routes && str_equal((*finding)->check, *id))
-                return *id;
+        if (check_has_failed(run, *id))
+            return *id;
     }
     return NULL;
 }
@@ -86,7 +81,7 @@ static void run_on_route(const struct session *session, struct check_run *run)
 {
     const struct check *check = run->check;
     const size_t mark = host_doubt_mark(run->host);
-    run->blocked_by = blocker_of(session, check, route_bits(run));
+    run->blocked_by = blocker_of(session, check, run);
     if (run->blocked_by && (!check->probe || !run->build)) {
         check_blocked(run, run->blocked_by);
         return;
@@ -175,8 +170,11 @@ static void settle(const struct session *session)
 static void run_session(const struct session *session, build_requests routes)
 {
     const struct subject *subject = session->subject;
-    FOR_EACH (route, routes)
-        LIST_PUSH(&session->report->builds, build_model(&subject->machine, subject->discovery.judged, route));
+    const struct build *latest = NULL;
+    FOR_EACH (route, routes) {
+        latest = build_model(&subject->machine, subject->discovery.judged, route, latest);
+        LIST_PUSH(&session->report->builds, latest);
+    }
     run_probes(session);
     FOR_EACH (check, session->selection->running)
         run_check(session, *check);

@@ -55,6 +55,19 @@ static strings root_headers(struct host *host, const struct build *build)
     return roots;
 }
 
+/* All that following the headers depends on. It is most of a run's time, and routes mostly agree. */
+static strings walk_inputs(struct host *host, const struct build *build)
+{
+    strings inputs = root_headers(host, build);
+    strings_add(&inputs, build->clang->real);
+    FOR_EACH (entry, build->includes.dirs)
+        strings_add(&inputs, entry->real);
+    FOR_EACH (flag, build->flags)
+        if (str_equal(flag->name, "-D") || str_equal(flag->name, "-U"))
+            strings_add(&inputs, str_concat(flag->name, flag->value));
+    return inputs;
+}
+
 static void model_clang(const struct machine *machine, struct build *build, arguments given)
 {
     const struct clang *clang = build->clang;
@@ -67,12 +80,10 @@ static void model_clang(const struct machine *machine, struct build *build, argu
     build->gcc = gcc_select(machine, clang, build->flags);
     build->includes =
         include_path_compute(machine, clang, build->flags, &build->gcc, build->is_hip ? &build->hip : NULL);
-    build->headers =
-        headers_walk(machine, clang, build->flags, &build->includes, root_headers(machine->host, build));
 }
 
 const struct build *build_model(const struct machine *machine, const struct install *install,
-                                const struct build_request *request)
+                                const struct build_request *request, const struct build *earlier)
 {
     const size_t mark = host_doubt_mark(machine->host);
     struct build *build = NEW(struct build);
@@ -88,8 +99,15 @@ const struct build *build_model(const struct machine *machine, const struct inst
         for_clang = build->hipcc->arguments;
     }
     build->clang = clang_identify(machine, install, build->compiler);
-    if (build->clang)
+    if (build->clang) {
         model_clang(machine, build, for_clang);
+        const bool reusable =
+            earlier && earlier->clang &&
+            strings_equal(walk_inputs(machine->host, build), walk_inputs(machine->host, earlier));
+        build->headers = reusable ? earlier->headers
+                                  : headers_walk(machine, build->clang, build->flags, &build->includes,
+                                                 root_headers(machine->host, build));
+    }
     build->doubt = host_doubt_since(machine->host, mark);
     host_forget_doubts(machine->host, mark);
     return build;

@@ -36,8 +36,9 @@ struct build {
     const struct doubt *doubt;
 };
 
+/* earlier is another build on the same machine whose work may be reused, or NULL. */
 const struct build *build_model(const struct machine *machine, const struct install *install,
-                                const struct build_request *request);
+                                const struct build_request *request, const struct build *earlier);
 const char *route_name(enum route route);
 
 #endif

@@ -70,6 +70,18 @@ static strings own_values(const struct install *install, const struct clang *cla
     return clang->own ? vars_expand_all(names, profile_list(install->profile, key)) : (strings){0};
 }
 
+/* The name is X.Y.Z up to 15, and in some later builds of AMD's. Packagers leave the other name beside it. */
+static bool fits_better(struct host *host, const struct clang *clang, const char *directory)
+{
+    const bool has_headers = host_exists(host, path_join(directory, "include"));
+    if (has_headers != host_exists(host, path_join(clang->resource_dir, "include")))
+        return has_headers;
+    const bool short_name = version_in(clang_rule_version(clang),
+                                       ini_get(data_section("clang.ini", "known"), "short-resource-name"));
+    return short_name == !strchr(path_name(directory), '.') &&
+           short_name != !strchr(path_name(clang->resource_dir), '.');
+}
+
 static void find_resource_dir(struct host *host, const struct install *install, struct clang *clang)
 {
     strings parents = own_values(install, clang, CLANG_RESOURCE_PARENT);
@@ -87,7 +99,7 @@ static void find_resource_dir(struct host *host, const struct install *install, 
     FOR_EACH (directory, all) {
         if (str_leading_int(path_name(*directory)) != clang->major)
             strings_add_new(&clang->other_resource_dirs, *directory);
-        else if (!clang->resource_dir || !host_exists(host, path_join(clang->resource_dir, "include")))
+        else if (!clang->resource_dir || fits_better(host, clang, *directory))
             clang->resource_dir = *directory;
     }
     if (!clang->resource_dir)

@@ -92,6 +92,12 @@ struct device_libs device_libs_find(const struct machine *machine, const struct 
     return libs;
 }
 
+bool device_libs_suffice(const struct device_libs *libs, const char *target)
+{
+    return !libs->missing.count && map_get(&libs->files, target_isa_library(target)) &&
+           (libs->code_object < 5 || !libs->abi_library || map_get(&libs->files, libs->abi_library));
+}
+
 static const char *on_or_off(bool on)
 {
     return on ? "on" : "off";

@@ -153,8 +153,10 @@ static void add_templates(const struct work *work, enum profile_key key)
 
 static void add_device_library_flag(const struct work *work)
 {
-    const bool obeys = !str_equal(strings_first(settings(work, HIPCC_DEVICE_LIB_VARIABLE)), "no");
-    const char *directory = obeys ? variable(work, "DEVICE_LIB_PATH") : NULL;
+    const char *obeys = strings_first(settings(work, HIPCC_DEVICE_LIB_VARIABLE));
+    const char *directory = variable(work, "DEVICE_LIB_PATH");
+    if (str_equal(obeys, "never") || (str_equal(obeys, "if-present") && !host_exists(work->host, directory)))
+        directory = NULL;
     const strings places = settings(work, HIPCC_DEVICE_LIB);
     directory = str_or(directory, host_first(work->host, places));
     directory = str_or(directory, strings_first(settings(work, HIPCC_DEVICE_LIB_FALLBACK)));

@@ -64,6 +64,9 @@ static void add_cxx_library(struct work *work, const struct clang *clang, const 
     } else {
         FOR_EACH (directory, gcc->header_dirs)
             add_own(work, *directory, INCLUDE_CXX_LIBRARY, "libstdc++");
+        if (gcc->directory && !gcc->header_dirs.count)
+            add_own(work, path_join(gcc->prefix, "include/c++"), INCLUDE_OTHER,
+                    "clang's last guess at libstdc++");
     }
 }
 

@@ -50,6 +50,8 @@ static strings allowed_words(enum profile_key key)
     strings words = {0};
     if (key == LAYOUT_UNSUPPORTED)
         return STRINGS("clang", "cmake");
+    if (key == HIPCC_DEVICE_LIB_VARIABLE)
+        return STRINGS("always", "if-present", "never");
     if (key == HIPCC_DIALECT)
         FOR_EACH (section, data_file("hipcc.ini")->sections)
             if (*section->name)

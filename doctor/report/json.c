@@ -64,7 +64,7 @@ static json_t *json_of_build(const struct machine *machine, const struct build *
     if (build->clang && build->is_hip && !flags_last(build->flags, "-nogpulib")) {
         const struct device_libs libs =
             device_libs_find(machine, build->clang, build->flags, &build->candidates);
-        if (!libs.missing.count)
+        if (device_libs_suffice(&libs, strings_first(build->targets)))
             bitcode = device_libs_linked(&libs, build->clang, build->flags, strings_first(build->targets));
     }
     json_object_set_new(object, "bitcode_files", json_of_strings(bitcode));

@@ -22,6 +22,14 @@ struct check_result {
 typedef LIST(const struct build *) builds;
 typedef LIST(struct finding *) findings;
 
+/* A change to a variable or to a line of a config file, and the step of the fix that makes it. */
+struct flag_edit {
+    struct origin place;
+    const char *replacement;
+    struct finding *finding;
+    size_t step;
+};
+
 struct report {
     const char *command;
     const struct machine *machine;     /* NULL when no system was inspected */
@@ -31,6 +39,7 @@ struct report {
     builds builds; /* of the judged install, the main route first */
     LIST(struct check_result *) checks;
     findings findings;
+    LIST(struct flag_edit) edits;
 };
 
 struct print_style {
