@@ -55,7 +55,8 @@ static void check_libc(struct check_run *run)
             LIST_PUSH(&sources.items[index], *word);
     }
     FOR_EACH (words, sources)
-        report_libc_first(run, libc->real, *words);
+        if (words->count)
+            report_libc_first(run, libc->real, *words);
 }
 
 static void check_hip_headers(struct check_run *run)

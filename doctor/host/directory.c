@@ -73,6 +73,7 @@ static int list_directory(const struct backend *backend, const char *path, strin
         if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
             strings_add(names, str_copy(entry->d_name));
     closedir(directory);
+    // cppcheck-suppress resourceLeak ; closedir has closed the descriptor
     return names->count > MOST_ENTRIES ? -E2BIG : 0;
 }
 

@@ -147,7 +147,8 @@ flags flags_parse(arguments list)
     for (size_t i = 0; i < plain.count; i++) {
         const struct word *word = &plain.items[i];
         const struct spelling *spelling = *word->text == '-' ? spelling_of(word->text) : NULL;
-        struct flag flag = {*word->text == '-' ? NULL : "input", word->text, {word->first, 0}};
+        struct flag flag = {.name = *word->text == '-' ? NULL : "input", .value = word->text};
+        flag.words.items = word->first;
         if (spelling) {
             flag.name = str_or(spelling->name, spelling->text);
             flag.value = spelling->form == SWITCH ? word->text : str_after(word->text, spelling->text);

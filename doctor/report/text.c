@@ -103,9 +103,10 @@ void text_finding(FILE *out, const struct finding *finding, const struct print_s
     FOR_EACH (command, commands)
         fprintf(out, "  %-7s %s\n", command == commands.items ? "fix" : "", *command);
     /* As a comment, so that the whole fix can be pasted at once. */
-    if (finding->fix_text)
-        print_field(out, commands.count ? "" : "fix",
-                    str_format("%s%s", commands.count ? "# " : "", finding->fix_text));
+    if (finding->fix_text && commands.count)
+        print_field(out, "", str_concat("# ", finding->fix_text));
+    else
+        print_field(out, "fix", finding->fix_text);
     fputc('\n', out);
 }
 
