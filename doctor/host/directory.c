@@ -56,7 +56,9 @@ static int open_file(const struct backend *backend, const char *path)
 {
     const int fd =
         openat(root_of(backend), relative(path), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
-    return fd < 0 ? -errno : fd;
+    if (fd < 0)
+        return -errno;
+    return fd;
 }
 
 static int list_directory(const struct backend *backend, const char *path, strings *names)
@@ -73,7 +75,7 @@ static int list_directory(const struct backend *backend, const char *path, strin
         if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
             strings_add(names, str_copy(entry->d_name));
     closedir(directory);
-    // cppcheck-suppress resourceLeak ; closedir has closed the descriptor
+
     return names->count > MOST_ENTRIES ? -E2BIG : 0;
 }
 

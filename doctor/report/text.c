@@ -129,7 +129,9 @@ static void print_summary(FILE *out, const struct report *report)
 static void print_text(FILE *out, const struct report *report, const struct print_style *style)
 {
     const bool quiet = style->verbosity < 0;
-    const strings heading = quiet ? (strings){0} : text_heading(report);
+    strings heading = {0};
+    if (!quiet)
+        heading = text_heading(report);
     FOR_EACH (line, heading)
         text_line(out, "%s", *line);
     if (heading.count)
