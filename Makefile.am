@@ -11,19 +11,24 @@ libdoctor_a_SOURCES = \
 	checks/all.c \
 	checks/bare-clang.c \
 	checks/bitcode.c \
+	checks/cmake-configure.c \
+	checks/cmake.c \
 	checks/compile.c \
 	checks/compiler.c \
 	checks/cuda-wrappers.c \
 	checks/deprecated.c \
 	checks/environment.c \
+	checks/farm.c \
 	checks/hip-headers.c \
 	checks/hip-version.c \
 	checks/hipconfig.c \
 	checks/host-toolchain.c \
 	checks/include-order.c \
 	checks/install.c \
+	checks/installs.c \
 	checks/resource-dir.c \
 	checks/tools.c \
+	checks/wheels.c \
 	doctor/base/arena.c doctor/base/arena.h \
 	doctor/base/file.c doctor/base/file.h \
 	doctor/base/list.c doctor/base/list.h \
@@ -49,6 +54,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/condition.c doctor/formats/condition.h \
 	doctor/formats/directives.c doctor/formats/directives.h \
 	doctor/formats/elf.c doctor/formats/elf.h \
+	doctor/formats/farm_manifest.c doctor/formats/farm_manifest.h \
 	doctor/formats/hip_version.c doctor/formats/hip_version.h \
 	doctor/formats/ini.c doctor/formats/ini.h \
 	doctor/host/answers.c \
@@ -78,6 +84,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/data.c doctor/model/data.h \
 	doctor/model/device_libs.c doctor/model/device_libs.h \
 	doctor/model/discovery.c doctor/model/discovery.h \
+	doctor/model/farm.c doctor/model/farm.h \
 	doctor/model/flags.c doctor/model/flags.h \
 	doctor/model/gcc.c doctor/model/gcc.h \
 	doctor/model/gpu.c doctor/model/gpu.h \

@@ -19,7 +19,9 @@ static struct finding *record(struct check_run *run, enum severity severity, con
     *finding = (struct finding){
         .id = id,
         .check = run->check->id,
-        .severity = severity == SEVERITY_ERROR && !run->main_route ? SEVERITY_WARNING : severity,
+        .severity = severity == SEVERITY_ERROR && !run->main_route && !run->build->request.promised
+                        ? SEVERITY_WARNING
+                        : severity,
         .install = run->install ? 0 : -1,
         .routes = routes,
         .message = message,

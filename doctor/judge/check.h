@@ -47,7 +47,8 @@ struct check {
 /* In the order in which they run; ends with NULL. */
 extern const struct check *const built_in_checks[];
 
-/* The route in hand fails. On a route that is not the main one this is recorded as a warning. */
+/* The route in hand fails. On a route that is neither the main one nor promised, this is recorded as a
+ * warning. */
 struct finding *raise_error(struct check_run *run, const char *id, const char *format, ...) PRINTF_LIKE(3, 4);
 /* The same, but only a warning when clang's version is outside the data, so that the rule is a guess. */
 struct finding *raise_by_rule(struct check_run *run, const char *id, const char *format, ...)

@@ -35,7 +35,7 @@ void remedy_append_line(const struct check_run *run, struct finding *finding, co
 static bool add_package_steps(const struct check_run *run, struct finding *finding, strings commands,
                               strings packages, bool as_root)
 {
-    const struct vars *names = run->install ? run->install->names : NULL;
+    const struct vars *names = run->install ? install_behind(run->install)->names : NULL;
     FOR_EACH (package, packages)
         if (**package == '-')
             return false; /* a name from the inspected system must not become an option */
@@ -87,7 +87,7 @@ void remedy_restore(const struct check_run *run, struct finding *finding, const 
     finding->path = str_or(finding->path, path);
     if (run->trial || reinstall_owner(run, finding, path))
         return;
-    const struct install *install = run->install;
+    const struct install *install = install_behind(run->install);
     const struct clang *clang = run->build ? run->build->clang : NULL;
     const bool of_clang = clang && clang->major && package >= PACKAGES_CLANG && package <= PACKAGES_BITCODE;
     const struct vars *names =

@@ -10,8 +10,12 @@ strings subject_targets(const struct subject *subject)
 
 bool subject_supports(const struct subject *subject, enum route route)
 {
-    return !strings_contain(profile_list(subject->discovery.judged->profile, LAYOUT_UNSUPPORTED),
-                            route_name(route));
+    const struct install *install = subject->discovery.judged;
+    /* CMake reaches a farm only through ROCM_PATH; without that it meets the install behind the farm. */
+    if (route == ROUTE_CMAKE &&
+        !host_same_file(subject->machine.host, vars_get(subject->machine.env, "ROCM_PATH"), install->prefix))
+        install = install_behind(install);
+    return !strings_contain(profile_list(install->profile, LAYOUT_UNSUPPORTED), route_name(route));
 }
 
 static struct build_request request_for(const struct subject *subject, enum route route, const char *program)
@@ -21,12 +25,21 @@ static struct build_request request_for(const struct subject *subject, enum rout
         words = STRINGS("-x", "hip");
     FOR_EACH (target, subject->named_targets)
         strings_add(&words, str_format("--offload-arch=%s", *target));
-    return (struct build_request){route, program, arguments_from_command(words), subject->gpus.targets};
+    return (struct build_request){.route = route,
+                                  .program = program,
+                                  .arguments = arguments_from_command(words),
+                                  .default_targets = subject->gpus.targets};
 }
 
 struct build_request subject_bare_clang(const struct subject *subject)
 {
-    return request_for(subject, ROUTE_CLANG, subject->discovery.judged->clang.path);
+    const struct install *install = subject->discovery.judged;
+    struct build_request request = request_for(subject, ROUTE_CLANG, install->clang.path);
+    const strings expected = install_values(install, CLANG_FLAG);
+    FOR_EACH (flag, expected)
+        LIST_PUSH(&request.arguments, {*flag, {.kind = ORIGIN_COMMAND}});
+    request.promised = expected.count;
+    return request;
 }
 
 build_requests subject_routes(const struct subject *subject)

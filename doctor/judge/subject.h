@@ -21,7 +21,7 @@ typedef LIST(struct build_request) build_requests;
 
 /* The main route comes first. Its faults are errors; those of a bare clang beside a hipcc are warnings. */
 build_requests subject_routes(const struct subject *subject);
-/* The install's own clang on a HIP file, with no flag to help it. */
+/* The install's own clang on a HIP file, with no flag to help it but those that its layout calls for. */
 struct build_request subject_bare_clang(const struct subject *subject);
 /* Those named, or else those present. */
 strings subject_targets(const struct subject *subject);

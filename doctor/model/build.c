@@ -88,6 +88,7 @@ const struct build *build_model(const struct machine *machine, const struct inst
     const size_t mark = host_doubt_mark(machine->host);
     struct build *build = NEW(struct build);
     const flags given = flags_parse(request->arguments);
+    install = install_behind(install);
     build->request = *request;
     build->generates_code = !flags_last(given, "-E");
     build->links = build->generates_code && !flags_last(given, "-c");

@@ -12,6 +12,7 @@ struct build_request {
     enum route route;
     const char *program; /* hipcc for that route, otherwise clang */
     arguments arguments;
+    bool promised; /* the install is meant to deliver it, so a failure is an error even off the main route */
     strings default_targets; /* for when no flag names one */
 };
 

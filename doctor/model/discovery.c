@@ -234,6 +234,18 @@ struct discovery discover_installs(const struct machine *machine, const struct c
     return search.found;
 }
 
+const struct install *discover_at(const struct machine *machine, const struct catalog *catalog,
+                                  const struct catalog *profiles, const char *place)
+{
+    struct search search = {machine, catalog, system_variables(machine->system, machine->env),
+                            .visited = {0}};
+    visit_with(&search, profiles, place, "a farm");
+    FOR_EACH (install, search.found.installs)
+        if (str_equal((*install)->prefix, place))
+            return *install;
+    return NULL;
+}
+
 const struct install *discovery_owner(struct host *host, const struct discovery *discovery, const char *path)
 {
     const char *real = path ? host_nearest_real_path(host, path) : NULL;

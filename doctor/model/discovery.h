@@ -19,6 +19,9 @@ struct discovery {
 
 struct discovery discover_installs(const struct machine *machine, const struct catalog *catalog,
                                    const struct discovery_hints *hints);
+/* The install at exactly that place, by the best of the profiles that fits, or NULL. */
+const struct install *discover_at(const struct machine *machine, const struct catalog *catalog,
+                                  const struct catalog *profiles, const char *place);
 /* The install with the deepest prefix that holds the path, or NULL. */
 const struct install *discovery_owner(struct host *host, const struct discovery *discovery, const char *path);
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/content.h"
+#include "model/farm.h"
 #include "model/headers.h"
 #include "model/hipcc_dialect.h"
 
@@ -108,6 +109,7 @@ struct install *install_describe(const struct machine *machine, const struct cat
     install->names = vars_with(system_variables(machine->system, machine->env), "prefix", prefix);
     install->release = release_of(host, profile, install->names);
     install->names = vars_with(install->names, "release", install->release);
+    install->source = farm_source(machine, catalog, profile, prefix);
     install->hipcc = locate_hipcc(host, catalog, install);
 
     const char *llvm =
@@ -122,6 +124,25 @@ struct install *install_describe(const struct machine *machine, const struct cat
     read_versions(host, install);
     install->state = state_of(install);
     return install;
+}
+
+const struct install *install_behind(const struct install *install)
+{
+    return install->source ? install->source : install;
+}
+
+strings install_cmake_dirs(struct host *host, const struct install *install)
+{
+    strings patterns = install_values(install, PATHS_CMAKE);
+    if (!patterns.count && install->lib.path)
+        patterns = STRINGS(path_join(install->lib.path, "cmake"), path_join(install->prefix, "lib/cmake"));
+    strings directories = {0};
+    FOR_EACH (pattern, patterns) {
+        const strings matches = host_glob(host, *pattern);
+        FOR_EACH (match, matches)
+            strings_add_new(&directories, *match);
+    }
+    return directories;
 }
 
 bool install_has_any_piece(const struct install *install)

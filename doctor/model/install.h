@@ -41,11 +41,16 @@ struct install {
     struct hip_version_file stated; /* by the version file */
     struct version header_version;
     struct version library_version;
-    const char *release; /* the ROCm version, or NULL */
+    const struct install *source; /* for a farm, the install that it links to, if that is still there */
+    const char *release;          /* the ROCm version, or NULL */
 };
 
 struct install *install_describe(const struct machine *machine, const struct catalog *catalog,
                                  const struct profile *profile, const char *prefix);
+/* The install whose tools and packages these are: a farm's source, or else the install itself. */
+const struct install *install_behind(const struct install *install);
+/* The existing directories that hold its CMake packages. */
+strings install_cmake_dirs(struct host *host, const struct install *install);
 bool install_has_any_piece(const struct install *install);
 /* The profile's values for the key, with their ${names} replaced. */
 strings install_values(const struct install *install, enum profile_key key);

@@ -31,7 +31,10 @@ enum profile_key {
     PATHS_VERSION_FILE,
     PATHS_INCLUDE,
     PATHS_LIB,
+    PATHS_CMAKE,
     PATHS_RELEASE_FILE,
+
+    ENVIRONMENT_SET,
 
     HIPCC_DIALECT,
     HIPCC_LLVM_AFTER,
@@ -54,6 +57,7 @@ enum profile_key {
     CLANG_CONFIG_DIR,
     CLANG_TRIPLE,
     CLANG_OPT_ROCM,
+    CLANG_FLAG,
     CLANG_ADDS,
     CLANG_LACKS,
 
