@@ -41,6 +41,8 @@ libdoctor_a_SOURCES = \
 	doctor/base/version.c doctor/base/version.h \
 	doctor/commands/check.c \
 	doctor/commands/command.c doctor/commands/command.h \
+	doctor/commands/env.c \
+	doctor/commands/farm.c \
 	doctor/commands/help.c \
 	doctor/commands/list.c \
 	doctor/commands/open_catalog.c \
@@ -75,6 +77,7 @@ libdoctor_a_SOURCES = \
 	doctor/judge/remedy_flags.c \
 	doctor/judge/runner.c doctor/judge/runner.h \
 	doctor/judge/selection.c doctor/judge/selection.h \
+	doctor/judge/settings.c doctor/judge/settings.h \
 	doctor/judge/subject.c doctor/judge/subject.h \
 	doctor/model/arguments.c doctor/model/arguments.h \
 	doctor/model/build.c doctor/model/build.h \
@@ -85,6 +88,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/device_libs.c doctor/model/device_libs.h \
 	doctor/model/discovery.c doctor/model/discovery.h \
 	doctor/model/farm.c doctor/model/farm.h \
+	doctor/model/farm_plan.c \
 	doctor/model/flags.c doctor/model/flags.h \
 	doctor/model/gcc.c doctor/model/gcc.h \
 	doctor/model/gpu.c doctor/model/gpu.h \
@@ -105,7 +109,9 @@ libdoctor_a_SOURCES = \
 	doctor/report/manual.c doctor/report/manual.h \
 	doctor/report/report.c doctor/report/report.h \
 	doctor/report/text.c doctor/report/text.h \
-	doctor/report/text_layout.c
+	doctor/report/text_layout.c \
+	doctor/store/farm_writer.c doctor/store/farm_writer.h \
+	doctor/store/files.c doctor/store/files.h
 
 # The folders are prerequisites too, so that removing a file from one is noticed.
 finding_texts = $(sort $(wildcard $(srcdir)/checks/data/findings/*.ini))

@@ -26,10 +26,11 @@ static void run_bare_clang(struct check_run *run)
     finding->cause =
         "it does not look where the packaging puts HIP and the device libraries; only hipcc tells it";
     finding->effect = "error: cannot find HIP runtime, or cannot find ROCm device library";
-    finding_advise(finding,
-                   "use hipcc, or give clang --rocm-path=%s --hip-version=%s --rocm-device-lib-path=%s",
-                   install->hip_root, str_or(report_hip_version(install), "VERSION"),
-                   str_or(install->bitcode.path, "DIR"));
+    finding_advise(
+        finding,
+        "use hipcc; or make a root with rocm-doctor farm DIR, and give clang --rocm-path=DIR; or give clang --rocm-path=%s --hip-version=%s --rocm-device-lib-path=%s",
+        install->hip_root, str_or(report_hip_version(install), "VERSION"),
+        str_or(install->bitcode.path, "DIR"));
 }
 
 const struct check bare_clang_check = {

@@ -4,7 +4,7 @@
 set -eu
 export LC_ALL=C
 cd "$1"
-files=$(find layouts checks/data -type f \( -name '*.ini' -o -name '*.hip' \) | sort)
+files=$(find layouts checks/data -type f \( -name '*.ini' -o -name '*.hip' -o -name '*.cmake' \) | sort)
 
 echo '#include "model/data.h"'
 index=0

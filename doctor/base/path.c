@@ -61,3 +61,11 @@ bool path_within(const char *path, const char *directory)
     const char *rest = directory ? str_after(path, directory) : NULL;
     return rest && (!*rest || *rest == '/' || str_equal(directory, "/"));
 }
+
+const char *path_relative(const char *directory, const char *path)
+{
+    struct text way = {0};
+    for (; *directory && !path_within(path, directory); directory = path_parent(directory))
+        text_add(&way, "../");
+    return path_tidy(str_format("./%s%s", text_string(&way), path + strlen(directory)));
+}

@@ -10,7 +10,8 @@ static enum exit_status run_check(const struct options *options)
     struct selection selection;
     if (!open_selection(options, &selection))
         return EXIT_TROUBLE;
-    const struct subject_request request = {strings_first(options->operands), options->after_separator};
+    const struct subject_request request = {.prefix = strings_first(options->operands),
+                                            .command = options->after_separator};
     const struct subject *subject = open_subject(options, &request);
     if (!subject)
         return EXIT_TROUBLE;

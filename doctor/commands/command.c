@@ -6,9 +6,10 @@
 #include "base/str.h"
 #include "report/text.h"
 
-extern const struct command check_command, list_command, help_command;
+extern const struct command check_command, list_command, help_command, farm_command, env_command;
 
-const struct command *const commands[] = {&check_command, &list_command, &help_command, NULL};
+const struct command *const commands[] = {&check_command, &list_command, &help_command,
+                                          &farm_command,  &env_command,  NULL};
 
 const struct command *command_find(const char *name)
 {

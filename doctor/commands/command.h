@@ -31,8 +31,9 @@ enum exit_status deliver(const struct options *options, struct report *report);
 
 /* What a command knows beyond its options. */
 struct subject_request {
-    const char *prefix; /* the PREFIX operand, or NULL */
-    strings command;    /* a compile line to judge */
+    const char *prefix;  /* the PREFIX operand, or NULL */
+    bool detects_layout; /* even with --layout, which then only adds a profile */
+    strings command;     /* a compile line to judge */
 };
 
 /* These say why on standard error when they fail. */

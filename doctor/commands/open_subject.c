@@ -123,7 +123,7 @@ static const char *prepare(struct subject *subject, const struct options *option
                            const struct subject_request *request)
 {
     struct discovery_hints hints = {0};
-    const char *layout = option_value(options, OPTION_LAYOUT);
+    const char *layout = request->detects_layout ? NULL : option_value(options, OPTION_LAYOUT);
     const char *compiler = option_value(options, OPTION_COMPILER);
     if (layout && !(hints.layout = catalog_select(subject->catalog, layout)).profiles.count)
         return unknown_name_error("layout", layout, catalog_names(subject->catalog));

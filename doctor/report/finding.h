@@ -11,6 +11,7 @@ enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 enum step_kind {
     STEP_SET,          /* variable name to value */
     STEP_UNSET,        /* variable name */
+    STEP_PREPEND,      /* value to the list in variable name */
     STEP_RUN,          /* argv */
     STEP_REPLACE_LINE, /* line of the file name by value */
     STEP_APPEND_LINE,  /* value to the file name */

@@ -1,0 +1,28 @@
+# Written by rocm-doctor farm.
+# ROCm's targets export their include directory with -isystem. Where that is /usr/include it gets ahead of the
+# C++ library, so the targets that a package has just added are pointed at the farm's include directory instead.
+function(rocm_doctor_farm_repoint known_targets)
+  get_filename_component(shared "@INCLUDE@" REALPATH)
+  get_filename_component(own "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../include" ABSOLUTE)
+  get_directory_property(targets IMPORTED_TARGETS)
+  if(known_targets)
+    list(REMOVE_ITEM targets ${known_targets})
+  endif()
+  foreach(target IN LISTS targets)
+    foreach(property INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+      get_target_property(value ${target} ${property})
+      if(value)
+        # A directory may stand in a list or in a generator expression, and twice in a row.
+        set(value ";${value};")
+        foreach(pass 1 2)
+          string(REPLACE ";${shared};" ";${own};" value "${value}")
+          string(REPLACE ":${shared};" ":${own};" value "${value}")
+          string(REPLACE ";${shared}>" ";${own}>" value "${value}")
+          string(REPLACE ":${shared}>" ":${own}>" value "${value}")
+        endforeach()
+        string(REGEX REPLACE "^;|;$" "" value "${value}")
+        set_property(TARGET ${target} PROPERTY ${property} "${value}")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
