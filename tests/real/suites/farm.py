@@ -12,7 +12,7 @@ from harness.suite import Context, Job, Result
 FARM = "/srv/farm"
 BUILD = f"--offload-arch={toolchain.ARCH} {toolchain.PROBE} -o probe"
 CLANG = '"$(command -v "clang++-$CLANG" || echo "$LLVM/bin/clang++")" -x hip -O3'
-USE = f'eval "$({LIVE_PATH} env {FARM})"'
+USE = f'lines=$({LIVE_PATH} env {FARM}); eval "$lines"'
 CHECK = f"{LIVE_PATH} --no-exec --offload-arch={toolchain.ARCH}"
 
 STEPS = {
