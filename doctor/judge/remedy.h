@@ -34,6 +34,9 @@ void remedy_point_at_variable(const struct check_run *run, struct finding *findi
                               const char *hint);
 /* Offers NAME=VALUE. What it adds to flags or to a list is combined with the other fixes of that variable. */
 void remedy_assign(const struct check_run *run, struct finding *finding, const char *assignment);
+/* Puts the directory first in a path list, combined with the other fixes of that variable. */
+void remedy_prepend(const struct check_run *run, struct finding *finding, const char *name,
+                    const char *directory);
 /* Offers the NAME=VALUE with which the model passes this check and has the fewest errors. False when none
  * does. */
 bool remedy_by_variable(const struct check_run *run, struct finding *finding, strings assignments);

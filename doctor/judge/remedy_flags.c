@@ -160,6 +160,14 @@ void remedy_assign(const struct check_run *run, struct finding *finding, const c
     }
 }
 
+void remedy_prepend(const struct check_run *run, struct finding *finding, const char *name,
+                    const char *directory)
+{
+    const char *present = str_or(vars_get(run->machine->env, name), "");
+    const struct origin place = {.kind = ORIGIN_PATH_LIST, .name = name, .text = present, .start = ADDITION};
+    add_edit(run, finding, &place, directory);
+}
+
 bool remedy_by_variable(const struct check_run *run, struct finding *finding, strings assignments)
 {
     const char *best = NULL;
