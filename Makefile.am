@@ -25,6 +25,8 @@ libdoctor_a_SOURCES = \
 	checks/host-toolchain.c \
 	checks/include-order.c \
 	checks/install.c \
+	checks/installs-links.c \
+	checks/installs-lists.c \
 	checks/installs.c \
 	checks/resource-dir.c \
 	checks/tools.c \
@@ -79,6 +81,7 @@ libdoctor_a_SOURCES = \
 	doctor/judge/selection.c doctor/judge/selection.h \
 	doctor/judge/settings.c doctor/judge/settings.h \
 	doctor/judge/subject.c doctor/judge/subject.h \
+	doctor/judge/survey.c doctor/judge/survey.h \
 	doctor/model/arguments.c doctor/model/arguments.h \
 	doctor/model/build.c doctor/model/build.h \
 	doctor/model/catalog.c doctor/model/catalog.h \
@@ -98,6 +101,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/hipcc_dialect.c doctor/model/hipcc_dialect.h \
 	doctor/model/include_path.c doctor/model/include_path.h \
 	doctor/model/install.c doctor/model/install.h \
+	doctor/model/leads.c doctor/model/leads.h \
 	doctor/model/linker.c doctor/model/linker.h \
 	doctor/model/profile.c doctor/model/profile.h \
 	doctor/model/profile_keys.c doctor/model/profile_keys.h \

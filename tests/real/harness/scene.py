@@ -2,7 +2,7 @@
 
 import shlex
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from string import Template
 from typing import Iterator, Mapping, Optional
@@ -20,8 +20,17 @@ class Scene:
     # The case's `compiler` and `flags`, with variables expanded.
     compiler: str
     flags: list[str]
-    # Changes whenever the toolchain's answer might.
-    key: str
+    # All that the toolchain's answer depends on, but for the environment.
+    files_key: str
+
+    @property
+    def key(self) -> str:
+        """Changes whenever the toolchain's answer might."""
+        return cache.digest(self.files_key, sorted(self.sandbox.env.items()))
+
+    def with_environment(self, env: Mapping[str, str]) -> "Scene":
+        """The same files, with just these variables."""
+        return replace(self, sandbox=replace(self.sandbox, env=dict(env)))
 
 
 @contextmanager
@@ -39,6 +48,5 @@ def enter(install: Install, case: Case, mounts: Optional[Mapping[str, Path]] = N
 
         sandbox.env["PATH"] = install.path
         sandbox.env.update(expand(setting).split("=", 1) for setting in case.env)
-        key = cache.digest(lower, lower[-1].stat().st_ctime_ns, case.do, sandbox.env, case.judge, case.compiler,
-                           case.flags)
+        key = cache.digest(lower, lower[-1].stat().st_ctime_ns, case.do, case.judge, case.compiler, case.flags)
         yield Scene(case, sandbox, expand(case.compiler), shlex.split(expand(case.flags)), key)

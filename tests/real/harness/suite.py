@@ -4,10 +4,10 @@ import importlib
 import json
 import tempfile
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Callable, Iterable, Literal, Sequence, TypeVar
+from typing import Any, Callable, Iterable, Literal, Sequence, TypeVar
 
 from . import cache, scene
 from .cases import Case
@@ -38,6 +38,8 @@ class Context:
     modes: Sequence[str]
     show: bool
     reuse_verdicts: bool
+    # This run's answers: suites ask the same questions, and most fixes lead to the same few environments.
+    _answers: dict[Path, Any] = field(default_factory=dict)
 
     def enter(self, install: Install, case: Case) -> AbstractContextManager[scene.Scene]:
         return scene.enter(install, case, self.doctor.mounts)
@@ -45,9 +47,11 @@ class Context:
     def ask(self, question: Callable[[scene.Scene], Answer], about: scene.Scene) -> Answer:
         """Puts a question to the real toolchain. The answer must survive JSON."""
         path = cache.directory() / "verdicts" / f"{question.__name__}.{about.key}.json"
+        if path in self._answers:
+            return self._answers[path]
         if self.reuse_verdicts and path.exists():
             return json.loads(path.read_text())
-        answer = question(about)
+        answer = self._answers[path] = question(about)
         path.parent.mkdir(exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as partial:
             json.dump(answer, partial)
