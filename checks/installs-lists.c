@@ -125,8 +125,12 @@ static void report_libraries(const struct survey *survey, const char *list, cons
         str_format("its entry %s has the %s of %s", directory, path_name(library), survey_describe(other));
     finding->effect = "a program built with one release can get the libraries of the other";
     survey_name_owner(survey, finding, library);
-    if (is_private_directory(survey, directory, other) || install_shares_prefix(run->host, survey->own)) {
-        remedy_rewrite(run, finding, entries_naming(survey, list, directory), NULL);
+    const bool own_is_shared = install_shares_prefix(run->host, survey->own);
+    if (own_is_shared || is_private_directory(survey, directory, other)) {
+        /* The list may be the only way to a private install's libraries. */
+        const bool reachable = own_is_shared || entries_naming(survey, list, survey->own->lib.path).count;
+        remedy_rewrite(run, finding, entries_naming(survey, list, directory),
+                       reachable ? NULL : survey->own->lib.path);
     } else {
         remedy_prepend(run, finding, list, survey->own->lib.path);
         remedy_point_at_variable(run, finding, list, directory);
