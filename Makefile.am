@@ -12,7 +12,7 @@ libdoctor_a_SOURCES = \
 	checks/bare-clang.c \
 	checks/bitcode.c \
 	checks/cmake-configure.c \
-	checks/cmake.c \
+	checks/cmake.c checks/cmake.h \
 	checks/compile.c \
 	checks/compiler.c \
 	checks/cuda-wrappers.c \
@@ -55,6 +55,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/bytes.h \
 	doctor/formats/clang_config.c doctor/formats/clang_config.h \
 	doctor/formats/clang_verbose.c doctor/formats/clang_verbose.h \
+	doctor/formats/cmake.c doctor/formats/cmake.h \
 	doctor/formats/condition.c doctor/formats/condition.h \
 	doctor/formats/directives.c doctor/formats/directives.h \
 	doctor/formats/elf.c doctor/formats/elf.h \
@@ -63,6 +64,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/ini.c doctor/formats/ini.h \
 	doctor/host/answers.c \
 	doctor/host/child.c doctor/host/child.h \
+	doctor/host/cmake.c doctor/host/cmake.h \
 	doctor/host/content.c doctor/host/content.h \
 	doctor/host/directory.c \
 	doctor/host/host.c doctor/host/host.h \
@@ -87,6 +89,9 @@ libdoctor_a_SOURCES = \
 	doctor/model/catalog.c doctor/model/catalog.h \
 	doctor/model/clang.c doctor/model/clang.h \
 	doctor/model/clang_driver.c \
+	doctor/model/cmake.c doctor/model/cmake.h \
+	doctor/model/cmake_package.c \
+	doctor/model/cmake_values.c doctor/model/cmake_values.h \
 	doctor/model/data.c doctor/model/data.h \
 	doctor/model/device_libs.c doctor/model/device_libs.h \
 	doctor/model/discovery.c doctor/model/discovery.h \
