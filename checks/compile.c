@@ -56,7 +56,8 @@ static const struct probe *compile_probe(const struct check_run *run)
 
     struct probe *probe = NEW(struct probe);
     probe->name = "compile";
-    probe->env = run->machine->env;
+    probe->env = vars_from_assignments(run->machine->env,
+                                       install_assumed_variables(run->machine, install_behind(run->install)));
     LIST_PUSH(&probe->files, {"probe.hip", data_text("probe.hip")});
     LIST_PUSH(&probe->steps, argv);
     if (links)

@@ -174,7 +174,7 @@ static void run_environment(struct check_run *run)
 const struct check environment_check = {
     .id = "environment",
     .summary = "each ROCm variable, as this hipcc and clang treat it",
-    .needs = NEEDS("install"),
+    .needs = NEEDS("install", "wheels", "farm"),
     .scope = SCOPE_ROUTE,
     .run = run_environment,
 };

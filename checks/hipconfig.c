@@ -106,6 +106,19 @@ static void check_paths(struct check_run *run)
     }
 }
 
+static bool wrapper_starts(struct check_run *run)
+{
+    const struct hipcc *hipcc = run->build->hipcc;
+    const char *program = hipcc->dialect.wrapper.program;
+    if (!program || host_is_program(run->host, program))
+        return true;
+    struct finding *finding = raise_error(run, "hipconfig.incomplete", "hipcc cannot start: %s %s", program,
+                                          host_describe_absence(run->host, program));
+    finding->cause = str_format("%s is a script that starts it", hipcc->program);
+    remedy_restore(run, finding, program, PACKAGES_HIPCC);
+    return false;
+}
+
 static void run_hipconfig(struct check_run *run)
 {
     const struct hipcc *hipcc = run->build->hipcc;
@@ -119,7 +132,9 @@ static void run_hipconfig(struct check_run *run)
     check_detail(run, "--hipclangpath  %s", hipcc->clang_dir);
     check_detail(run, "--version       %s", str_or(version_text(hipcc->version), "unknown"));
     check_detail(run, "runs            %s %s", hipcc->compiler, arguments_text(hipcc->arguments));
-    if (!can_start(run))
+    FOR_EACH (assignment, hipcc->dialect.wrapper.assignments)
+        check_detail(run, "forces          %s", *assignment);
+    if (!wrapper_starts(run) || !can_start(run))
         return;
     /* Without its clang any hipcc turns to an nvcc; the missing clang is then the cause. */
     if (!str_equal(hipcc->platform, "amd") && (run->build->clang || !hipcc->nvcc))

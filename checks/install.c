@@ -11,6 +11,10 @@ static void report_not_found(struct check_run *run)
         finding->cause =
             str_format("%s holds only leftovers: neither hipcc nor the HIP runtime", run->install->prefix);
     finding_add_tried(finding, discovery->searched);
+    if (run->install && profile_text(run->install->profile, PACKAGES_REINSTALL)) {
+        remedy_restore(run, finding, run->install->lib.path, PACKAGES_HIP_RUNTIME);
+        return;
+    }
     const char *packages = remedy_system_package(run, "rocm", 0);
     if (packages)
         remedy_restore_system(run, finding, NULL, "rocm", 0);
@@ -64,6 +68,21 @@ static void check_leftovers(struct check_run *run)
     }
 }
 
+static void check_loaded(struct check_run *run)
+{
+    const struct install *install = run->install;
+    if (install->state != INSTALL_DEVELOPMENT || !install_assumed_variables(run->machine, install).count)
+        return;
+    static const char message[] = "is not loaded in this environment, and is judged as if it were";
+    /* A command that is named is about to be run as it is. */
+    struct finding *finding =
+        run->subject->compiler ? raise_warning(run, "install.not-loaded", "%s %s", install->prefix, message)
+                               : raise_note(run, "install.not-loaded", "%s %s", install->prefix, message);
+    finding->effect = "until it is, its tools may not find each other";
+    finding_advise(finding, "before building, run %s; or set the variables that rocm-doctor env prints",
+                   profile_text(install->profile, ENVIRONMENT_LOADED_BY));
+}
+
 static void run_install(struct check_run *run)
 {
     const struct install *install = run->install;
@@ -74,6 +93,7 @@ static void run_install(struct check_run *run)
     check_say(run, "%s", install_state_name(install->state));
     if (!install->hipcc.present && !run->subject->compiler)
         check_hipcc_absence(run);
+    check_loaded(run);
     check_leftovers(run);
 }
 

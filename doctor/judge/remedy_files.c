@@ -98,7 +98,10 @@ void remedy_restore(const struct check_run *run, struct finding *finding, const 
     if (own.count ? add_package_steps(run, finding, own, packages, as_root)
                   : by_system(run, finding, "reinstall", packages))
         return;
-    if (packages.count)
+    const char *advice = strings_first(install_values(install, PACKAGES_ADVICE));
+    if (advice)
+        finding_advise(finding, "%s", advice);
+    else if (packages.count)
         finding_advise(finding, "reinstall %s", strings_join(packages, " and "));
     else
         finding_advise(finding, "install again the part of ROCm that provides %s", str_or(path, "it"));

@@ -1,6 +1,9 @@
 #include "model/catalog.h"
 
+#include <string.h>
+
 #include "base/file.h"
+#include "base/shell.h"
 #include "base/str.h"
 #include "model/data.h"
 
@@ -49,6 +52,22 @@ static struct profile *with_inheritance(const struct catalog *loaded, const stru
     return merged;
 }
 
+/* Only after inheritance is it known which names a profile has. */
+static const char *undefined_name(const struct profile *profile)
+{
+    strings defined = {0};
+    for (size_t key = NAMES_IN_PREFIX; key <= NAMES_PATH; key++)
+        FOR_EACH (definition, profile->values[key])
+            strings_add(&defined, str_concat(PROFILE_OWN_NAME, strings_first(shell_split(*definition))));
+    for (size_t key = 0; key < PROFILE_KEY_COUNT; key++)
+        FOR_EACH (value, profile->values[key])
+            for (const char *open = *value; (open = strstr(open, "${" PROFILE_OWN_NAME)); open += 2)
+                if (!strings_contain(defined, str_until(open + 2, "}")))
+                    return str_format("%s: '%s' uses ${%s}, which [names] does not define", profile->file,
+                                      profile_keys[key].name, str_until(open + 2, "}"));
+    return NULL;
+}
+
 static bool add_text(struct catalog *loaded, struct embedded_file file, bool shipped, const char **error)
 {
     const struct ini *ini = file.text ? ini_read(file.name, file.text, file.length, error) : NULL;
@@ -93,7 +112,7 @@ const struct catalog *catalog_load(strings files, const char **error)
     struct catalog *catalog = NEW(struct catalog);
     for (size_t i = 0; i < loaded.profiles.count; i++) {
         struct profile *profile = with_inheritance(&loaded, loaded.profiles.items[i], error);
-        if (!profile)
+        if (!profile || (*error = undefined_name(profile)))
             return NULL;
         if (!is_hidden(&loaded, i))
             insert_by_priority(catalog, profile);

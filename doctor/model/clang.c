@@ -137,6 +137,12 @@ strings clang_facts(const struct clang *clang, const char *section, const char *
     return data_for_version(data_section("clang.ini", section), key, clang_rule_version(clang));
 }
 
+strings clang_flags_like(strings assignments)
+{
+    const struct vars *env = vars_from_assignments(NULL, assignments);
+    return vars_expand_all(env, ini_list(data_section("clang.ini", "variables"), "flag"));
+}
+
 static void settle_rules(const struct install *install, struct clang *clang)
 {
     const struct ini_section *rules = data_section("clang.ini", "rules");
@@ -155,8 +161,12 @@ static void settle_rules(const struct install *install, struct clang *clang)
 static bool is_own(struct host *host, const struct install *install, const struct clang *clang)
 {
     const char *installs = host_real_path(host, install->clang.path);
-    return path_within(clang->real, install->prefix) ||
-           (installs && str_equal(path_parent(installs), clang->real_dir));
+    const strings named = install_values(install, CLANG_OWN);
+    const strings homes = named.count ? named : STRINGS(install->prefix);
+    FOR_EACH (home, homes)
+        if (path_within(clang->real, *home))
+            return true;
+    return installs && str_equal(path_parent(installs), clang->real_dir);
 }
 
 const struct clang *clang_identify(const struct machine *machine, const struct install *install,
@@ -196,5 +206,7 @@ const struct clang *clang_identify(const struct machine *machine, const struct i
     clang->config_dirs = own_values(install, clang, CLANG_CONFIG_DIR);
     strings_add(&clang->config_dirs, clang->real_dir);
     clang->opt_rocm = str_or(strings_first(own_values(install, clang, CLANG_OPT_ROCM)), "/opt/rocm");
+    if (clang->own)
+        clang->assumed_flags = clang_flags_like(install_assumed_variables(machine, install));
     return clang;
 }

@@ -57,6 +57,7 @@ struct clang {
     strings triples;             /* those it may have been built for */
     strings config_dirs;
     const char *opt_rocm;
+    strings assumed_flags; /* stand for the variables of an install that is not loaded */
     bool rules[CLANG_RULE_COUNT];
 };
 
@@ -67,6 +68,9 @@ const struct clang *clang_identify(const struct machine *machine, const struct i
 struct version clang_rule_version(const struct clang *clang);
 /* The values of a "RANGE: value" key in clang.ini that apply to it. */
 strings clang_facts(const struct clang *clang, const char *section, const char *key);
+
+/* The flags that do to clang what these NAME=VALUE do. */
+strings clang_flags_like(strings assignments);
 
 /* The flags that it will really get: those of its config files, then the given ones. */
 flags clang_effective_flags(const struct machine *machine, const struct clang *clang, arguments given,

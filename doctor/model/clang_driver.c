@@ -87,6 +87,9 @@ flags clang_effective_flags(const struct machine *machine, const struct clang *c
                                              flag->words.items[0]};
     }
     arguments all = {0};
+    FOR_EACH (flag, clang->assumed_flags)
+        LIST_PUSH(&all,
+                  {*flag, {.kind = ORIGIN_CLANG, .name = "the variables that loading the install sets"}});
     FOR_EACH (file, files)
         arguments_add_file(host, &all, *file, fault);
     take_link_only_marks(clang, all, fault);

@@ -50,7 +50,8 @@ static const char *default_rocm_path(const struct work *work, bool at_home)
 static void find_roots(struct work *work, flags given)
 {
     struct hipcc *hipcc = work->hipcc;
-    const char *real = str_or(host_real_path(work->host, hipcc->program), hipcc->program);
+    const char *started = str_or(hipcc->dialect.wrapper.program, hipcc->program);
+    const char *real = str_or(host_real_path(work->host, started), started);
     const char *home = str_or(strings_first(settings(work, HIPCC_HIP_PATH)), path_parent(path_parent(real)));
     const char *named = str_or(flags_value(given, "--hip-path"), variable(work, "HIP_PATH"));
     name_as(work, "HIP_PATH", str_empty(named) ? NULL : named);
@@ -182,7 +183,9 @@ const struct hipcc *hipcc_model(const struct machine *machine, const struct inst
     struct hipcc *hipcc = NEW(struct hipcc);
     hipcc->program = program;
     hipcc->dialect = hipcc_identify(machine->host, install->profile, program);
-    struct work work = {machine->host, machine->env, install->names, hipcc};
+    const strings forced = hipcc->dialect.wrapper.assignments;
+    const struct vars *env = vars_from_assignments(machine->env, install_assumed_variables(machine, install));
+    struct work work = {machine->host, vars_from_assignments(env, forced), install->names, hipcc};
     if (hipcc->dialect.llvm)
         name_as(&work, "llvm", hipcc->dialect.llvm);
     const flags given_flags = flags_parse(given);
@@ -194,6 +197,9 @@ const struct hipcc *hipcc_model(const struct machine *machine, const struct inst
         hipcc->dialect.perl ? clang_identify(machine, install, hipcc->compiler) : NULL;
     name_as(&work, "clang_resource_dir", clang ? clang->resource_dir : NULL);
 
+    const strings inherited = clang_flags_like(forced);
+    FOR_EACH (flag, inherited)
+        add_own(&work, *flag);
     add_templates(&work, HIPCC_COMPILE_FLAG);
     const char *compatible = variable(&work, "HIP_CLANG_HCC_COMPAT_MODE");
     if (!str_empty(compatible) && !str_equal(compatible, "0")) {
@@ -201,10 +207,10 @@ const struct hipcc *hipcc_model(const struct machine *machine, const struct inst
         add_own(&work, "-fallow-half-arguments-and-returns");
     }
     add_device_library_flag(&work);
-    arguments_add_variable(&hipcc->arguments, machine->env, "HIPCC_COMPILE_FLAGS_APPEND");
+    arguments_add_variable(&hipcc->arguments, work.env, "HIPCC_COMPILE_FLAGS_APPEND");
     if (links) {
         add_templates(&work, HIPCC_LINK_FLAG);
-        arguments_add_variable(&hipcc->arguments, machine->env, "HIPCC_LINK_FLAGS_APPEND");
+        arguments_add_variable(&hipcc->arguments, work.env, "HIPCC_LINK_FLAGS_APPEND");
     }
     add_user_arguments(&work, given, flags_last(given_flags, "--offload-arch"));
     return hipcc;

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "host/content.h"
 #include "model/data.h"
+#include "model/wrapper.h"
 
 static strings dialect_values(const struct ini_section *section, const char *key)
 {
@@ -41,10 +42,13 @@ static bool bears_marks(struct host *host, const char *code, const struct ini_se
 
 struct hipcc_dialect hipcc_identify(struct host *host, const struct profile *profile, const char *program)
 {
-    const char *real = str_or(host_real_path(host, program), program);
+    const struct wrapper wrapper = wrapper_read(host, program);
+    const char *started = str_or(wrapper.program, program);
+    const char *real = str_or(host_real_path(host, started), started);
     const char *script = path_join(path_parent(real), "hipcc.pl");
     const bool binary = host_elf(host, real);
     struct hipcc_dialect dialect = {.profile = profile,
+                                    .wrapper = wrapper,
                                     .code = !binary && host_is_file(host, script) ? script : real};
     FOR_EACH (section, data_file("hipcc.ini")->sections) {
         if (!dialect.section && is_perl(section) != binary && bears_marks(host, dialect.code, section))

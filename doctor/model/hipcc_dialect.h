@@ -4,10 +4,12 @@
 
 #include "host/host.h"
 #include "model/profile.h"
+#include "model/wrapper.h"
 
 struct hipcc_dialect {
     const struct profile *profile;
     const struct ini_section *section; /* of hipcc.ini */
+    struct wrapper wrapper;            /* that stands in front of it */
     bool perl;
     bool recognised;  /* by its content; otherwise it is the profile's default */
     const char *code; /* the file that holds its logic */

@@ -8,6 +8,7 @@
 #include "model/farm.h"
 #include "model/headers.h"
 #include "model/hipcc_dialect.h"
+#include "model/profile_names.h"
 
 strings install_values(const struct install *install, enum profile_key key)
 {
@@ -107,6 +108,7 @@ struct install *install_describe(const struct machine *machine, const struct cat
     install->prefix = prefix;
     install->profile = profile;
     install->names = vars_with(system_variables(machine->system, machine->env), "prefix", prefix);
+    install->names = profile_define_names(host, profile, install->names);
     install->release = release_of(host, profile, install->names);
     install->names = vars_with(install->names, "release", install->release);
     install->source = farm_source(machine, catalog, profile, prefix);
@@ -121,6 +123,8 @@ struct install *install_describe(const struct machine *machine, const struct cat
     install->version_file = locate(host, install, PATHS_VERSION_FILE, NULL);
     install->include = locate(host, install, PATHS_INCLUDE, "hip/hip_*.h");
     install->lib = locate(host, install, PATHS_LIB, "libamdhip64.so*");
+    install->runtime_lost = !install->lib.present && install->lib.path &&
+                            host_lstat(host, path_join(install->lib.path, "libamdhip64.so"))->kind == NODE_LINK;
     read_versions(host, install);
     install->state = state_of(install);
     return install;
@@ -145,10 +149,21 @@ strings install_cmake_dirs(struct host *host, const struct install *install)
     return directories;
 }
 
+strings install_assumed_variables(const struct machine *machine, const struct install *install)
+{
+    if (!profile_text(install->profile, ENVIRONMENT_LOADED_BY))
+        return (strings){0};
+    const strings assignments = install_values(install, ENVIRONMENT_SET);
+    const char *on_path = host_which(machine->host, machine->env, "hipcc");
+    const bool in_use = !assignments.count || vars_get(machine->env, str_until(assignments.items[0], "=")) ||
+                        (on_path && host_same_file(machine->host, on_path, install->hipcc.path));
+    return in_use ? (strings){0} : assignments;
+}
+
 bool install_has_any_piece(const struct install *install)
 {
     return install->hipcc.present || install->version_file.present || install->include.present ||
-           install->lib.present;
+           install->lib.present || install->runtime_lost;
 }
 
 struct version install_hip_version(const struct install *install)

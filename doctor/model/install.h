@@ -38,6 +38,7 @@ struct install {
     struct piece include; /* the directory that holds hip/ */
     struct piece lib;     /* the directory that holds the HIP runtime */
     const char *runtime_library;
+    bool runtime_lost; /* only a link to it is left */
     struct hip_version_file stated; /* by the version file */
     struct version header_version;
     struct version library_version;
@@ -54,6 +55,9 @@ strings install_cmake_dirs(struct host *host, const struct install *install);
 bool install_has_any_piece(const struct install *install);
 /* The profile's values for the key, with their ${names} replaced. */
 strings install_values(const struct install *install, enum profile_key key);
+/* For an install that is meant to be loaded into a shell and is not, the NAME=VALUE that loading it sets. The
+ * models assume them. */
+strings install_assumed_variables(const struct machine *machine, const struct install *install);
 /* The best evidence of its HIP version; it may have no parts. */
 struct version install_hip_version(const struct install *install);
 const char *install_state_name(enum install_state state);

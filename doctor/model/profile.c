@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "base/str.h"
 #include "model/data.h"
 
@@ -39,7 +40,8 @@ static const char *check_variables(const char *value)
         if (!strchr(open, '}'))
             return "'${' is never closed";
         const char *name = str_until(open + 2, "}");
-        if (!isupper((unsigned char)*name) && !strings_contain(strings_from(profile_variables), name))
+        if (!isupper((unsigned char)*name) && !str_starts(name, PROFILE_OWN_NAME) &&
+            !strings_contain(strings_from(profile_variables), name))
             return unknown_name("variable", name, strings_from(profile_variables));
     }
     return NULL;
@@ -74,6 +76,9 @@ static const char *take_value(struct profile *profile, enum profile_key key, con
     profile->given[key] = true;
     if (!*value)
         return NULL;
+    const size_t wanted = key == NAMES_TEXT ? 3 : 2;
+    if (str_equal(spec->section, "names") && shell_split(value).count != wanted)
+        return str_format("'%s' takes %zu words, the first of which is the name", spec->name, wanted);
     const strings items = spec->form == FORM_WORDS
                               ? strings_words(value)
                               : STRINGS(spec->form == FORM_YES_NO ? str_lower(value) : value);

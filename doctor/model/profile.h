@@ -7,6 +7,9 @@
 
 enum { PROFILE_FORMAT = 1 };
 
+/* What the names that a profile defines start with. */
+#define PROFILE_OWN_NAME "my."
+
 struct profile {
     const char *id; /* the file's name without .ini */
     const char *file;
