@@ -110,8 +110,10 @@ libdoctor_a_SOURCES = \
 	doctor/model/linker.c doctor/model/linker.h \
 	doctor/model/profile.c doctor/model/profile.h \
 	doctor/model/profile_keys.c doctor/model/profile_keys.h \
+	doctor/model/profile_names.c doctor/model/profile_names.h \
 	doctor/model/system.c doctor/model/system.h \
 	doctor/model/targets.c doctor/model/targets.h \
+	doctor/model/wrapper.c doctor/model/wrapper.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \
 	doctor/report/json.c doctor/report/json.h \

@@ -20,8 +20,10 @@ static const char *from_prefix(struct host *host, const struct vars *names, stri
 static const char *from_text(struct host *host, const struct vars *names, strings words)
 {
     (void)names;
-    const char *text = host_text_after(host, words.items[SOURCE], words.items[MARKER]);
-    return text ? str_until(text, "\"' ") : NULL;
+    /* host_text_after() would cut a long path short. */
+    const char *text = host_text(host, words.items[SOURCE]);
+    const char *at = text ? strstr(text, words.items[MARKER]) : NULL;
+    return at ? str_until(at + strlen(words.items[MARKER]), "\"' \n") : NULL;
 }
 
 static const char *from_path(struct host *host, const struct vars *names, strings words)
