@@ -123,8 +123,9 @@ struct install *install_describe(const struct machine *machine, const struct cat
     install->version_file = locate(host, install, PATHS_VERSION_FILE, NULL);
     install->include = locate(host, install, PATHS_INCLUDE, "hip/hip_*.h");
     install->lib = locate(host, install, PATHS_LIB, "libamdhip64.so*");
-    install->runtime_lost = !install->lib.present && install->lib.path &&
-                            host_lstat(host, path_join(install->lib.path, "libamdhip64.so"))->kind == NODE_LINK;
+    install->runtime_lost =
+        !install->lib.present && install->lib.path &&
+        host_lstat(host, path_join(install->lib.path, "libamdhip64.so"))->kind == NODE_LINK;
     read_versions(host, install);
     install->state = state_of(install);
     return install;
@@ -157,7 +158,9 @@ strings install_assumed_variables(const struct machine *machine, const struct in
     const char *on_path = host_which(machine->host, machine->env, "hipcc");
     const bool in_use = !assignments.count || vars_get(machine->env, str_until(assignments.items[0], "=")) ||
                         (on_path && host_same_file(machine->host, on_path, install->hipcc.path));
-    return in_use ? (strings){0} : assignments;
+    if (in_use)
+        return (strings){0};
+    return assignments;
 }
 
 bool install_has_any_piece(const struct install *install)
