@@ -217,6 +217,12 @@ static void run_bitcode(struct check_run *run)
         check_blocked(run, "hip-version");
         return;
     }
+    if (libs.missing.count && !host_exists(run->host, build->resource_dir) &&
+        path_within(run->install->bitcode.path, build->resource_dir) &&
+        build->clang->other_resource_dirs.count) {
+        check_blocked(run, "resource-dir");
+        return;
+    }
     if (libs.missing.count) {
         report_not_found(run, &libs);
         return;

@@ -2,7 +2,7 @@
 #include "base/shell.h"
 #include "base/str.h"
 #include "formats/clang_verbose.h"
-#include "judge/check.h"
+#include "judge/remedy.h"
 #include "model/data.h"
 
 enum { STEP_BUILD, STEP_LOAD };
@@ -37,8 +37,9 @@ static const struct probe *compile_probe(const struct check_run *run)
 {
     const struct build *build = run->build;
     const bool foreign = build->hipcc && str_equal(build->hipcc->platform, "nvidia");
-    if (!build->clang || !build->is_hip || foreign || flags_last(build->flags, "-nogpuinc") ||
-        flags_last(build->flags, "-nogpulib") || flags_last(build->flags, "-nohipwrapperinc"))
+    if (!build->clang || !build->is_hip || foreign || flags_on_command_line(build->flags, "-nogpuinc") ||
+        flags_on_command_line(build->flags, "-nogpulib") ||
+        flags_on_command_line(build->flags, "-nohipwrapperinc"))
         return NULL;
     const bool links = build->links && !flags_last(build->flags, "--cuda-host-only");
     strings argv = STRINGS(build->request.program, "-v");
@@ -121,6 +122,26 @@ static strings overrule(const struct check_run *run)
     return overruled;
 }
 
+/* A flag from a variable or config file that the compiler's or linker's own message quotes. */
+static bool blame_flag(struct check_run *run, const char *first_error)
+{
+    FOR_EACH (flag, run->build->flags) {
+        const enum origin_kind source = flag_origin(flag)->kind;
+        const char *text = flag->words.items[flag->words.count - 1].text;
+        const bool quoted = str_contains(first_error, str_format("'%s'", text)) ||
+                            str_contains(first_error, str_format(" %s:", text));
+        if (!quoted || (source != ORIGIN_VARIABLE && source != ORIGIN_FILE))
+            continue;
+        struct finding *finding =
+            raise_error(run, "compiler.bad-flag", "the build stops at %s", arguments_text(flag->words));
+        finding->cause = describe_source(flag->words);
+        finding->effect = first_error;
+        remedy_rewrite(run, finding, flag->words, NULL);
+        return true;
+    }
+    return false;
+}
+
 static void report_failure(struct check_run *run, const struct probe *probe,
                            const struct probe_result *result, const char *first_error)
 {
@@ -164,7 +185,7 @@ static void run_compile(struct check_run *run)
     if (result->outcome == PROBE_PASSED) {
         check_say(run, "built%s a test program", probe->steps.count > STEP_LOAD ? " and loaded" : "");
         strings_extend(&differences, overrule(run));
-    } else {
+    } else if (!blame_flag(run, seen.first_error)) {
         report_failure(run, probe, result, seen.first_error);
     }
     if (differences.count) {

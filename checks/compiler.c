@@ -26,6 +26,26 @@ static void report_missing(struct check_run *run)
     }
 }
 
+static void check_disabling_flags(struct check_run *run)
+{
+    const struct build *build = run->build;
+    const strings disabling = STRINGS("-nogpuinc", "-nogpulib", "-nohipwrapperinc");
+    const bool compensated =
+        flags_last(build->flags, "-include") || flags_last(build->flags, "--hip-device-lib");
+    FOR_EACH (flag, build->flags) {
+        const enum origin_kind source = flag_origin(flag)->kind;
+        if (!build->is_hip || compensated || run->subject->has_command ||
+            !strings_contain(disabling, flag->name) || (source != ORIGIN_VARIABLE && source != ORIGIN_FILE))
+            continue;
+        struct finding *finding = raise_error(run, "compiler.disabling-flag",
+                                              "%s turns off a part of HIP for every build", flag->name);
+        finding->about = flag->name;
+        finding->cause = describe_source(flag->words);
+        finding->effect = "undeclared device functions, or undefined symbols such as __ockl_get_local_id";
+        remedy_rewrite(run, finding, flag->words, NULL);
+    }
+}
+
 static void run_compiler(struct check_run *run)
 {
     const struct build *build = run->build;
@@ -46,6 +66,7 @@ static void run_compiler(struct check_run *run)
         finding->cause = describe_source(cause);
         remedy_rewrite(run, finding, cause, NULL);
     }
+    check_disabling_flags(run);
     const int rules = clang_rule_version(clang).major;
     if (rules != clang->major) {
         struct finding *finding =

@@ -39,8 +39,8 @@ static void report_fault(struct check_run *run, const struct header_fault *fault
         return;
     }
     if (fault->kind == HEADER_CUT_OFF) {
-        finding = raise_error(run, "hip-headers.missing", "%s is cut off or corrupt", path);
-        finding->effect = "error: unterminated conditional directive";
+        finding = raise_error(run, "hip-headers.missing", "%s is empty, cut off or corrupt", path);
+        finding->effect = "errors about undeclared names, or an unterminated conditional directive";
     } else if (!winner && host_is_file(run->host, path)) {
         report_unreached(run, fault);
         return;

@@ -43,6 +43,33 @@ static bool can_start(struct check_run *run)
            !lacks_part(run, hipcc->dialect.code, "use hipvars", "hipvars.pm");
 }
 
+/* A variable that this hipcc reads, and that sends it to a program that is not there. */
+static bool check_detour(struct check_run *run, const char *script, const char *name, const char *program)
+{
+    const bool exists = str_contains(program, "/")
+                            ? host_is_program(run->host, program)
+                            : program && host_which(run->host, run->machine->env, program);
+    if (!program || exists || !host_text_after(run->host, script, name))
+        return true;
+    struct finding *finding = raise_error(run, "hipconfig.incomplete",
+                                          "%s makes hipcc run %s, which is not installed", name, program);
+    finding->effect = str_format("%s: not found", program);
+    finding_set_variable(finding, name, NULL);
+    return false;
+}
+
+static bool detours_exist(struct check_run *run)
+{
+    const struct hipcc *hipcc = run->build->hipcc;
+    const char *real = host_real_path(run->host, hipcc->program);
+    const bool binary =
+        hipcc->dialect.perl && str_equal(vars_get(run->machine->env, "HIP_USE_PERL_SCRIPTS"), "0");
+    return check_detour(run, real, "HIP_USE_PERL_SCRIPTS",
+                        binary ? path_join(path_parent(real), "hipcc.bin") : NULL) &&
+           check_detour(run, hipcc->dialect.code, "HIP_CLANG_LAUNCHER",
+                        vars_nonempty(run->machine->env, "HIP_CLANG_LAUNCHER"));
+}
+
 static bool is_nvidia_setup(const struct check_run *run, const char *nvcc)
 {
     return !run->build->hipcc->nvcc && !run->subject->named_targets.count &&
@@ -134,7 +161,7 @@ static void run_hipconfig(struct check_run *run)
     check_detail(run, "runs            %s %s", hipcc->compiler, arguments_text(hipcc->arguments));
     FOR_EACH (assignment, hipcc->dialect.wrapper.assignments)
         check_detail(run, "forces          %s", *assignment);
-    if (!wrapper_starts(run) || !can_start(run))
+    if (!wrapper_starts(run) || !can_start(run) || !detours_exist(run))
         return;
     /* Without its clang any hipcc turns to an nvcc; the missing clang is then the cause. */
     if (!str_equal(hipcc->platform, "amd") && (run->build->clang || !hipcc->nvcc))

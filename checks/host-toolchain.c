@@ -82,6 +82,29 @@ static void report_header(struct check_run *run, const char *header, const char 
     remedy_restore_system(run, finding, path_join(home, header), role, gcc->major);
 }
 
+/* A flag that takes the usual C++ library out of the search, and puts no other in. */
+static bool blame_library_flag(struct check_run *run)
+{
+    const struct build *build = run->build;
+    const struct flag *flag = NULL;
+    FOR_EACH (each, build->flags)
+        if (str_starts(each->name, "-nostd") ||
+            (str_equal(each->name, "-stdlib") && str_equal(each->value, "libc++")))
+            flag = each;
+    const struct include_dir *wrappers = include_path_role(&build->includes, INCLUDE_WRAPPERS);
+    if (!flag || include_path_find(run->host, &build->includes, "cstdlib", NULL) ||
+        include_path_find(run->host, &build->includes, "cmath", wrappers ? wrappers + 1 : NULL))
+        return false;
+    struct finding *finding =
+        raise_error(run, "host-toolchain.no-cxx-library", "%s leaves the build without C++ headers",
+                    arguments_text(flag->words));
+    finding->cause = describe_source(flag->words);
+    finding->effect = "fatal error: 'cmath' file not found";
+    remedy_rewrite(run, finding, flag->words, NULL);
+    finding_advise(finding, "or install the C++ library that it asks for");
+    return true;
+}
+
 static bool check_headers(struct check_run *run)
 {
     const struct include_path *includes = &run->build->includes;
@@ -125,6 +148,15 @@ static void check_link_files(struct check_run *run, bool uses_libstdcxx)
     if (uses_libstdcxx)
         require_link_file(run, STRINGS("libstdc++.so", "libstdc++.a"), "c++", build->gcc.directory);
     const size_t before = run->raised.count;
+    /* Which of its own files GCC has depends on how it was built, so its package has to tell. */
+    const strings own = ini_words(data_section("clang.ini", "linker"), "gcc-files");
+    FOR_EACH (file, own) {
+        const char *path = path_join(str_or(build->gcc.directory, ""), *file);
+        if (build->gcc.directory && !linker_find_builtins(run->machine, build).file &&
+            run->raised.count == before && !host_exists(run->host, path) &&
+            host_package_owning(run->host, path))
+            require_link_file(run, STRINGS(*file), "c++", build->gcc.directory);
+    }
     const strings files = ini_words(data_section("clang.ini", "linker"), "c-library");
     if (linker_has_c_library(run->machine, build))
         FOR_EACH (file, files)
@@ -173,6 +205,9 @@ static void run_host_toolchain(struct check_run *run)
 {
     const struct build *build = run->build;
     const flags given = build->flags;
+    if (build->is_hip && build->clang->rules[RULE_SYSTEM_INCLUDES] && !flags_last(given, "-nogpuinc") &&
+        blame_library_flag(run))
+        return;
     if (flags_last(given, "-nostdinc") || flags_last(given, "-nostdinc++") ||
         flags_last(given, "-nostdlibinc") || !build->clang->rules[RULE_SYSTEM_INCLUDES]) {
         check_skip(run, "this build does not use the system's headers");

@@ -88,8 +88,8 @@ static void report_fault(struct check_run *run, const struct header_fault *fault
                                      : "every HIP compile includes it";
         finding->effect = str_format("fatal error: '%s' file not found", fault->text);
     } else {
-        finding = raise_error(run, "resource-dir.incomplete", "%s is cut off or corrupt", fault->text);
-        finding->effect = "error: unterminated conditional directive";
+        finding = raise_error(run, "resource-dir.incomplete", "%s is empty, cut off or corrupt", fault->text);
+        finding->effect = "errors about undeclared names, or an unterminated conditional directive";
     }
     remedy_restore(run, finding, path_absolute(include, fault->text), PACKAGES_RESOURCE_HEADERS);
 }

@@ -26,8 +26,10 @@ static const char *require_program(struct check_run *run, const char *name, enum
     const struct elf_summary *elf = host_elf(run->host, path);
     if (!path) {
         report_program(run, name, path_join(build->clang->real_dir, name), tried, package);
-    } else if (elf && elf->damage) {
-        struct finding *finding = raise_error(run, "tools.damaged", "%s is %s", path, elf->damage);
+    } else if ((elf && elf->damage) ||
+               (!host_stat(run->host, path)->size && host_elf(run->host, build->clang->real))) {
+        struct finding *finding =
+            raise_error(run, "tools.damaged", "%s is %s", path, elf ? elf->damage : "empty");
         finding->about = name;
         remedy_restore(run, finding, path, package);
     } else {

@@ -91,7 +91,8 @@ static void find_resource_dir(struct host *host, const struct install *install, 
     FOR_EACH (parent, parents) {
         const strings names = host_list(host, *parent, "*");
         for (size_t i = names.count; i > 0; i--)
-            if (str_leading_int(names.items[i - 1]))
+            if (str_leading_int(names.items[i - 1]) &&
+                str_equal(version_text(version_parse(names.items[i - 1])), names.items[i - 1]))
                 strings_add(&all, path_join(host_real_path(host, *parent), names.items[i - 1]));
     }
     if (!clang->major && all.count)

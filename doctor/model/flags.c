@@ -169,6 +169,12 @@ const struct flag *flags_last(flags list, const char *name)
     return NULL;
 }
 
+bool flags_on_command_line(flags list, const char *name)
+{
+    const struct flag *flag = flags_last(list, name);
+    return flag && flag_origin(flag)->kind == ORIGIN_COMMAND;
+}
+
 const char *flags_value(flags list, const char *name)
 {
     const struct flag *flag = flags_last(list, name);

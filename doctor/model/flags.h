@@ -14,6 +14,8 @@ typedef LIST(struct flag) flags;
 
 flags flags_parse(arguments list);
 const struct flag *flags_last(flags list, const char *name);
+/* Whether the user asked for it for this one command, rather than a variable or file for all of them. */
+bool flags_on_command_line(flags list, const char *name);
 /* The last value, or NULL. */
 const char *flags_value(flags list, const char *name);
 strings flags_values(flags list, const char *name);

@@ -9,7 +9,7 @@
 #include "host/content.h"
 #include "model/data.h"
 
-enum { DEEPEST_INCLUDE = 64, DEEPEST_CONDITION = 64, MOST_FILES = 4000 };
+enum { DEEPEST_INCLUDE = 64, DEEPEST_CONDITION = 64, MOST_FILES = 4000, FULL_HEADERS_PER_EMPTY = 8 };
 
 struct macro {
     enum truth defined;
@@ -31,6 +31,7 @@ struct walker {
     struct map entered; /* by path: how certain it was that the file is compiled */
     struct header current;
     int depth;
+    LIST(struct header_fault) emptied;
     struct header_walk walk;
 };
 
@@ -196,6 +197,8 @@ static void enter(struct walker *walker, struct header header, enum truth certai
     const directives *lines = host_directives(walker->host, header.path);
     if (!lines)
         return;
+    if (certainty == TRUTH_YES && host_stat(walker->host, header.path)->size == 0)
+        LIST_PUSH(&walker->emptied, {HEADER_CUT_OFF, header.owner, header.path, NULL, 0});
     struct hip_header *record = NEW(struct hip_header);
     record->path = header.path;
     if (header.owner == HEADER_OF_HIP && certainty == TRUTH_YES)
@@ -238,6 +241,10 @@ struct header_walk headers_walk(const struct machine *machine, const struct clan
     predefine(&walker, clang, given);
     FOR_EACH (root, roots)
         include(&walker, &(struct directive){DIRECTIVE_INCLUDE, 0, str_format("<%s>", *root)}, TRUTH_YES);
+    /* An empty header is damage only among real ones: an image may have had all its contents stripped. */
+    if (walker.emptied.count * FULL_HEADERS_PER_EMPTY < walker.entered.entries.count)
+        FOR_EACH (fault, walker.emptied)
+            LIST_PUSH(&walker.walk.faults, *fault);
     walker.walk.doubt = host_doubt_since(machine->host, mark);
     host_forget_doubts(machine->host, mark);
     return walker.walk;
