@@ -25,8 +25,9 @@ const struct cmake *cmake_identify(const struct machine *machine)
     const char *data = path_parent(cmake->modules);
     cmake->version = version_parse(str_after(path_name(data), "cmake-"));
     /* Where the directory's name has no version, the newest release notes tell it. */
-    const strings notes =
-        cmake->version.parts ? (strings){0} : host_glob(host, path_join(data, "Help/release/*.*.rst"));
+    if (cmake->version.parts)
+        return cmake;
+    const strings notes = host_glob(host, path_join(data, "Help/release/*.*.rst"));
     if (notes.count)
         cmake->version = version_parse(path_name(strings_last(notes)));
     return cmake;
@@ -135,7 +136,7 @@ struct cmake_search cmake_find_package(const struct machine *machine, const stru
     struct cmake_search search = {0};
     /* The rare places take large listings, so in a prefix that nobody named they are a last resort. */
     for (size_t i = 0; i < 2 * prefixes.count && !search.config; i++) {
-        search.prefix = prefixes.items[i % prefixes.count];
+        search.prefix = prefixes.items[i < prefixes.count ? i : i - prefixes.count];
         strings_add_new(&search.tried, search.prefix.text);
         search.config = config_in_usual_place(machine, search.prefix.text, name);
         if (!search.config && (i < named || i >= prefixes.count))

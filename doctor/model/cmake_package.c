@@ -263,6 +263,11 @@ static void read_command(struct reader *reader, const struct cmake_command *comm
         }
     }
     reader->skipped_a_location |= str_equal(name, "include");
+    /* A function's body is not read, and may point any target's include directories elsewhere. */
+    const strings harmless = STRINGS("set", "unset", "list", "string", "file", "get_filename_component",
+                                     "execute_process", "cmake_policy", "find_path", "find_library");
+    if (reader->package.exports.count && !strings_contain(harmless, name))
+        drop_exports(reader, CMAKE_UNKNOWN, false);
     forget(reader, words);
 }
 
