@@ -5,12 +5,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
 enum { BLOCK_SIZE = 1 }; /* a block for each allocation, so that overruns are caught */
 #else
-enum { BLOCK_SIZE = 120 * 1024 };
+enum { BLOCK_SIZE = 512 * 1024 };
 #endif
+
+enum { PAGE_BYTES = 4096 };
 
 struct arena_block {
     struct arena_block *previous;
@@ -40,6 +43,18 @@ void heap_free(void *pointer_to_buffer)
     free(*(void **)pointer_to_buffer);
 }
 
+/* Page faults are a third of a short run, and cost far less when taken together. Failure is harmless. */
+static void prefault(struct arena_block *block)
+{
+#ifdef MADV_POPULATE_WRITE
+    const size_t skipped = -(uintptr_t)block->bytes % PAGE_BYTES;
+    if (block->size == BLOCK_SIZE && block->size > skipped + PAGE_BYTES)
+        madvise(block->bytes + skipped, block->size - skipped - PAGE_BYTES, MADV_POPULATE_WRITE);
+#else
+    (void)block;
+#endif
+}
+
 void *arena_alloc(size_t size)
 {
     if (size > SIZE_MAX / 2)
@@ -51,6 +66,7 @@ void *arena_alloc(size_t size)
         block->previous = newest;
         block->size = capacity;
         block->used = 0;
+        prefault(block);
         newest = block;
     }
     void *memory = newest->bytes + newest->used;
@@ -71,6 +87,11 @@ struct arena_mark arena_mark(void)
 
 void arena_release(struct arena_mark mark)
 {
+    /* A loop that marks near the end of a block would otherwise get a new one on every turn. */
+    if (newest != mark.block && newest->previous == mark.block && newest->size == BLOCK_SIZE) {
+        newest->used = 0;
+        return;
+    }
     while (newest != mark.block) {
         struct arena_block *previous = newest->previous;
         free(newest);

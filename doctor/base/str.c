@@ -86,8 +86,10 @@ const char *str_until(const char *text, const char *characters)
 
 const char *str_after(const char *text, const char *prefix)
 {
+    if (!text || (*prefix && *prefix != *text))
+        return NULL;
     const size_t length = strlen(prefix);
-    return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
 const char *str_or(const char *text, const char *fallback)
@@ -102,7 +104,7 @@ const char *str_plural(size_t count)
 
 bool str_equal(const char *a, const char *b)
 {
-    return a == b || (a && b && strcmp(a, b) == 0);
+    return a == b || (a && b && *a == *b && strcmp(a, b) == 0);
 }
 
 bool str_empty(const char *text)

@@ -1,7 +1,7 @@
 #include "formats/ini.h"
 
 #include <ini.h>
-#include <stdio.h>
+
 #include <string.h>
 #include <strings.h>
 
@@ -32,6 +32,12 @@ static bool is_section_header(const char *line)
     return *line == '[' && close && close > line + 1 && strchr("#;", close[1 + strspn(close + 1, " \t")]);
 }
 
+static void show(char *buffer, int size, const char *text, size_t length)
+{
+    length = length + 2 <= (size_t)size ? length : 0;
+    memcpy(mempcpy(buffer, text, length), "\n", 2);
+}
+
 static char *next_line(char *buffer, int size, void *stream)
 {
     struct reader *reader = stream;
@@ -46,14 +52,14 @@ static char *next_line(char *buffer, int size, void *stream)
 
     const size_t key_length = strcspn(reader->line, "=:;[");
     if (strchr("#;", *reader->line)) {
-        snprintf(buffer, (size_t)size, "\n");
+        show(buffer, size, "", 0);
     } else if (is_section_header(reader->line)) {
         open_section(reader);
-        snprintf(buffer, (size_t)size, "[section]\n");
+        show(buffer, size, "[section]", strlen("[section]"));
     } else if (key_length && key_length <= LONGEST_KEY && reader->line[key_length] == '=') {
-        snprintf(buffer, (size_t)size, "%.*s=\n", (int)key_length, reader->line);
+        show(buffer, size, reader->line, key_length + 1);
     } else {
-        snprintf(buffer, (size_t)size, "malformed\n");
+        show(buffer, size, "malformed", strlen("malformed"));
     }
     return buffer;
 }

@@ -14,7 +14,7 @@ struct answer {
 
 static const char *full_key(const struct question *question, const char *key)
 {
-    return str_format("%s:%s", question->kind, key);
+    return str_concat(str_concat(question->kind, ":"), key);
 }
 
 static struct answer *store(struct host *host, const struct question *question, const char *key)

@@ -57,7 +57,7 @@ static void expand(struct host *host, const char *done, const char *pattern, str
 {
     const char *star = strchr(pattern, '*');
     if (!star) {
-        const char *path = *done ? str_format("%s%s", done, pattern) : pattern;
+        const char *path = *done ? str_concat(done, pattern) : pattern;
         if (host_exists(host, path))
             strings_add(found, path);
         return;
@@ -65,11 +65,11 @@ static void expand(struct host *host, const char *done, const char *pattern, str
     const char *start = star;
     while (start > pattern && start[-1] != '/')
         start--;
-    const char *directory = str_format("%s%.*s", done, (int)(start - pattern), pattern);
+    const char *directory = str_concat(done, str_slice(pattern, (size_t)(start - pattern)));
     const char *component = str_until(start, "/");
     const strings names = host_list(host, *directory ? directory : ".", component);
     FOR_EACH (name, names)
-        expand(host, str_format("%s%s", directory, *name), start + strlen(component), found);
+        expand(host, str_concat(directory, *name), start + strlen(component), found);
 }
 
 strings host_glob(struct host *host, const char *pattern)
