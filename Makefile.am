@@ -30,7 +30,9 @@ libdoctor_a_SOURCES = \
 	checks/installs.c \
 	checks/resource-dir.c \
 	checks/tools.c \
-	checks/wheels.c \
+	checks/wheels-devel.c \
+	checks/wheels-gpus.c \
+	checks/wheels.c checks/wheels.h \
 	doctor/base/arena.c doctor/base/arena.h \
 	doctor/base/file.c doctor/base/file.h \
 	doctor/base/list.c doctor/base/list.h \
@@ -79,6 +81,7 @@ libdoctor_a_SOURCES = \
 	doctor/judge/remedy.h \
 	doctor/judge/remedy_files.c \
 	doctor/judge/remedy_flags.c \
+	doctor/judge/remedy_wheels.c doctor/judge/remedy_wheels.h \
 	doctor/judge/runner.c doctor/judge/runner.h \
 	doctor/judge/selection.c doctor/judge/selection.h \
 	doctor/judge/settings.c doctor/judge/settings.h \
@@ -113,6 +116,10 @@ libdoctor_a_SOURCES = \
 	doctor/model/profile_names.c doctor/model/profile_names.h \
 	doctor/model/system.c doctor/model/system.h \
 	doctor/model/targets.c doctor/model/targets.h \
+	doctor/model/wheels.c doctor/model/wheels.h \
+	doctor/model/wheels_devel.c \
+	doctor/model/wheels_families.c \
+	doctor/model/wheels_torch.c \
 	doctor/model/wrapper.c doctor/model/wrapper.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \

@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "base/str.h"
 #include "host/packages.h"
+#include "judge/remedy_wheels.h"
 
 enum { LINKS_FOLLOWED = 8 };
 
@@ -85,7 +86,7 @@ void remedy_restore(const struct check_run *run, struct finding *finding, const 
                     enum profile_key package)
 {
     finding->path = str_or(finding->path, path);
-    if (run->trial || reinstall_owner(run, finding, path))
+    if (run->trial || reinstall_owner(run, finding, path) || remedy_restore_wheel(run, finding, path))
         return;
     const struct install *install = install_behind(run->install);
     const struct clang *clang = run->build ? run->build->clang : NULL;

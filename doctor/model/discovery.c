@@ -4,6 +4,8 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "host/content.h"
+#include "model/wheels.h"
 
 enum { COMPILER_DEPTH = 5 };
 
@@ -48,6 +50,22 @@ static bool profile_fits(const struct search *search, const struct profile *prof
     return !releases || (release && version_in(version_parse(release), releases));
 }
 
+static bool is_wheel_tree(const char *root)
+{
+    return str_equal(site_holding(root), path_parent(root));
+}
+
+static const char *tree_in_use(struct host *host, const char *root)
+{
+    return is_wheel_tree(root) ? str_or(site_tree_in_use(host, site_read(host, path_parent(root))), root)
+                               : root;
+}
+
+static bool share_site(const char *root, const char *path)
+{
+    return is_wheel_tree(root) && str_equal(site_holding(root), site_holding(path));
+}
+
 /* The roots that a place may stand for: a venv for its wheels, an inner directory for the tree above. */
 static strings roots_for(const struct search *search, const struct profile *profile, const char *place)
 {
@@ -63,15 +81,18 @@ static strings roots_for(const struct search *search, const struct profile *prof
     FOR_EACH (pattern, patterns) {
         const strings matches = host_glob(host, *pattern);
         for (size_t i = matches.count; i > 0; i--)
-            strings_add_new(&roots, host_real_path(host, matches.items[i - 1]));
+            strings_add_new(&roots, tree_in_use(host, host_real_path(host, matches.items[i - 1])));
     }
+    if (profile_text(profile, DETECT_LAUNCHER) && is_wheel_tree(place))
+        strings_add_new(&roots, tree_in_use(host, place));
     return roots;
 }
 
 static bool is_known(const struct search *search, const char *root)
 {
     FOR_EACH (install, search->found.installs)
-        if (str_equal((*install)->prefix, root) || str_equal((*install)->hip_root, root))
+        if (str_equal((*install)->prefix, root) || str_equal((*install)->hip_root, root) ||
+            share_site((*install)->prefix, root))
             return true;
     return false;
 }
@@ -116,6 +137,16 @@ static void prefer(struct search *search, size_t index, size_t position)
     }
 }
 
+/* The user's packages have a directory for each Python version, and a script names the one that it uses. */
+static bool launches(struct host *host, const char *script, const struct install *install)
+{
+    const char *site = site_holding(install->prefix);
+    const char *python = host_real_path(host, host_interpreter(host, script));
+    if (!site || !python || !str_starts(path_name(python), "python3."))
+        return profile_text(install->profile, DETECT_LAUNCHER) != NULL;
+    return str_equal(path_name(python), path_name(path_parent(site)));
+}
+
 static void visit_program(struct search *search, const char *program, int depth, const char *found_by)
 {
     struct host *host = search->machine->host;
@@ -127,15 +158,47 @@ static void visit_program(struct search *search, const char *program, int depth,
     const char *place = directories[!host_exists(host, path_join(directories[0], ".hipVersion"))];
     for (int level = 0; level < depth && before == search->found.installs.count; level++)
         visit(search, place = path_parent(place), found_by);
+    /* A script that was copied elsewhere still imports from its interpreter's environment. */
+    const char *python = launcher ? host_interpreter(host, program) : NULL;
+    if (before == search->found.installs.count && str_starts(python, "/") &&
+        host_exists(host, path_join(path_parent(path_parent(python)), "pyvenv.cfg")))
+        visit(search, path_parent(path_parent(python)), found_by);
     /* One place can hold several installs, such as a distribution's and a wheel's. */
     for (size_t i = before; i < search->found.installs.count; i++) {
         const struct install *install = search->found.installs.items[i];
-        if (launcher ? profile_text(install->profile, DETECT_LAUNCHER) != NULL
+        if (launcher ? launches(host, program, install)
                      : host_same_file(host, install->hipcc.path, program)) {
             prefer(search, i, before);
             break;
         }
     }
+}
+
+/* The venv whose Python is first on PATH, though it was never activated; or NULL. */
+static const char *venv_on_path(const struct machine *machine)
+{
+    const char *python = host_which(machine->host, machine->env, "python3");
+    const char *root = python ? path_parent(path_parent(python)) : NULL;
+    return root && host_exists(machine->host, path_join(root, "pyvenv.cfg")) ? root : NULL;
+}
+
+static strings python_sites(const struct machine *machine, const char *prefix)
+{
+    const char *home = vars_nonempty(machine->env, "HOME");
+    const char *choices[] = {prefix,
+                             vars_nonempty(machine->env, "VIRTUAL_ENV"),
+                             venv_on_path(machine),
+                             vars_nonempty(machine->env, "CONDA_PREFIX"),
+                             vars_nonempty(machine->env, "PYTHONUSERBASE"),
+                             home ? path_join(home, ".local") : NULL};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        const char *place = choices[i] ? host_real_path(machine->host, choices[i]) : NULL;
+        if (place)
+            return site_holding(place) ? STRINGS(site_holding(place)) : sites_at(machine->host, place);
+        if (prefix)
+            break;
+    }
+    return (strings){0};
 }
 
 static void visit_usual_places(struct search *search)
@@ -153,6 +216,7 @@ static void visit_usual_places(struct search *search)
         strings_add(&search->found.searched, str_format("%s (%s)", variables[i], str_or(value, "not set")));
         visit(search, value, variables[i]);
     }
+    visit(search, venv_on_path(machine), "python3 on PATH");
     strings patterns = {0};
     for (size_t i = search->catalog->profiles.count; i > 0; i--) {
         const strings own = vars_expand_all(
@@ -230,6 +294,7 @@ struct discovery discover_installs(const struct machine *machine, const struct c
     if (hints->prefix)
         search.found.searched = STRINGS(hints->prefix);
     search.found.doubt = hints->prefix ? prefix_doubt : host_doubt_since(machine->host, mark);
+    search.found.python_sites = python_sites(machine, hints->prefix);
     host_forget_doubts(machine->host, mark);
     return search.found;
 }
@@ -251,7 +316,7 @@ const struct install *discovery_owner(struct host *host, const struct discovery 
     const char *real = path ? host_nearest_real_path(host, path) : NULL;
     const struct install *owner = NULL;
     FOR_EACH (install, discovery->installs)
-        if (path_within(real, (*install)->prefix) &&
+        if ((path_within(real, (*install)->prefix) || share_site((*install)->prefix, real)) &&
             (!owner || strlen((*install)->prefix) > strlen(owner->prefix)))
             owner = *install;
     return owner;

@@ -14,6 +14,7 @@ struct discovery {
     LIST(const struct install *) installs; /* the judged one first */
     const struct install *judged;          /* NULL when there is none */
     strings searched;                      /* the places tried for it, in order */
+    strings python_sites; /* of the PREFIX, or else of the Python in use, whether or not they hold ROCm */
     const struct doubt *doubt;
 };
 
@@ -22,7 +23,8 @@ struct discovery discover_installs(const struct machine *machine, const struct c
 /* The install at exactly that place, by the best of the profiles that fits, or NULL. */
 const struct install *discover_at(const struct machine *machine, const struct catalog *catalog,
                                   const struct catalog *profiles, const char *place);
-/* The install with the deepest prefix that holds the path, or NULL. */
+/* The install with the deepest prefix that holds the path, or NULL. All the wheels of one site-packages
+ * directory are one install. */
 const struct install *discovery_owner(struct host *host, const struct discovery *discovery, const char *path);
 
 #endif
