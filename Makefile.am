@@ -62,6 +62,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/directives.c doctor/formats/directives.h \
 	doctor/formats/elf.c doctor/formats/elf.h \
 	doctor/formats/farm_manifest.c doctor/formats/farm_manifest.h \
+	doctor/formats/gpu_code.h \
 	doctor/formats/hip_version.c doctor/formats/hip_version.h \
 	doctor/formats/ini.c doctor/formats/ini.h \
 	doctor/host/answers.c \
@@ -69,6 +70,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/cmake.c doctor/host/cmake.h \
 	doctor/host/content.c doctor/host/content.h \
 	doctor/host/directory.c \
+	doctor/host/gpu_code.h \
 	doctor/host/host.c doctor/host/host.h \
 	doctor/host/internal.h \
 	doctor/host/packages.c doctor/host/packages.h \
