@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import posixpath
 import stat
 from typing import Callable
 
-from . import bitcode, elf
+from . import bitcode, elf, gpu_code, ldcache
 from .filesystem import DIRECTORY, FileSystem, Node
+from .symbols import Symbol
 from .syntax import expand_braces, split_setting
 
 INTERPRETER = "/lib64/ld-linux-x86-64.so.2"
@@ -89,7 +91,7 @@ def _chmod(tree: FileSystem, _body: str, mode: str, *patterns: str) -> None:
 
 
 def _describe_elf(settings: tuple[str, ...]) -> elf.Elf:
-    description = elf.Elf()
+    description, code = elf.Elf(), gpu_code.GpuCode()
     for name, value in map(split_setting, settings):
         if name == "needed":
             description.needed += filter(None, value.split(","))
@@ -99,8 +101,18 @@ def _describe_elf(settings: tuple[str, ...]) -> elf.Elf:
             description.sections[name] = os.fsencode(value)
         elif name in ("soname", "rpath", "runpath", "interpreter"):
             setattr(description, name, value)
-        else:
-            raise ValueError(f"unknown ELF setting {name}")
+        elif name in ("defines", "uses", "weak"):
+            symbols = description.defines if name == "defines" else description.uses
+            symbols += (Symbol(*word.split("@"))._replace(weak=name == "weak") for word in value.split(",") if word)
+        elif name == "stack" and value in ("exec", "none"):
+            description.stack = value
+        elif name == "machine":
+            description.machine = int(value, 0)
+        elif (name, value) == ("type", "exec"):
+            description.kind = elf.ET_EXEC
+        elif not code.take(name, value):
+            raise ValueError(f"unknown ELF setting {name}={value}")
+    description.sections.update(code.sections())
     return description
 
 
@@ -119,6 +131,31 @@ def _library(tree: FileSystem, body: str, path: str, *settings: str) -> None:
     soname = _describe_elf(settings).soname
     if soname != name:
         _link(tree, body, f"{directory}/{soname}", "->", name)
+
+
+def _ldcache(tree: FileSystem, _body: str, *directories: str) -> None:
+    paths = []
+    for directory in (path for word in directories for path in expand_braces(word)):
+        names = [posixpath.basename(path) for path in tree.below(tree.resolve(directory))]
+        candidates = [posixpath.join(directory, name) for name in dict.fromkeys(fnmatch.filter(names, "lib*.so*"))]
+        paths += [path for path in candidates if tree.resolve(path) in tree.nodes]
+    tree.put("/etc/ld.so.cache", Node(stat.S_IFREG, 0o644, ldcache.generate(paths)))
+
+
+def _bundle(tree: FileSystem, _body: str, paths: str, *settings: str) -> None:
+    code = gpu_code.GpuCode()
+    for name, value in map(split_setting, settings):
+        if not code.take(name, value) or code.form == "rdc" or code.kpack_patterns:
+            raise ValueError(f"unknown bundle setting {name}={value}")
+    _put_all(tree, (paths,), Node(stat.S_IFREG, 0o644, code.fat_binary()))
+
+
+def _code_object(tree: FileSystem, _body: str, paths: str, target: str, version: str = "5") -> None:
+    _put_all(tree, (paths,), Node(stat.S_IFREG, 0o644, gpu_code.code_object(target, int(version))))
+
+
+def _kpack(tree: FileSystem, _body: str, paths: str, *targets: str) -> None:
+    _put_all(tree, (paths,), Node(stat.S_IFREG, 0o644, gpu_code.kpack_archive(list(targets))))
 
 
 def _bitcode(tree: FileSystem, _body: str, paths: str, producer: str, epoch: str = "0") -> None:
@@ -142,13 +179,17 @@ def _dpkg(tree: FileSystem, _body: str, package: str, version: str, *patterns: s
 DIRECTIVES: dict[str, Callable[..., None]] = {
     "append": _append,
     "bitcode": _bitcode,
+    "bundle": _bundle,
     "chmod": _chmod,
+    "code_object": _code_object,
     "copy": _copy,
     "dir": _dir,
     "dpkg": _dpkg,
     "elf": _elf,
     "fifo": _fifo,
     "file": _file,
+    "kpack": _kpack,
+    "ldcache": _ldcache,
     "library": _library,
     "link": _link,
     "program": _program,
