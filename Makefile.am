@@ -19,15 +19,21 @@ libdoctor_a_SOURCES = \
 	checks/deprecated.c \
 	checks/environment.c \
 	checks/farm.c \
+	checks/gpu.c \
 	checks/hip-headers.c \
 	checks/hip-version.c \
 	checks/hipconfig.c \
+	checks/hiprtc.c \
 	checks/host-toolchain.c \
 	checks/include-order.c \
 	checks/install.c \
 	checks/installs-links.c \
 	checks/installs-lists.c \
 	checks/installs.c \
+	checks/kernels-binary.c \
+	checks/kernels.c \
+	checks/loader-binary.c \
+	checks/loader.c \
 	checks/resource-dir.c \
 	checks/tools.c \
 	checks/wheels-devel.c \
@@ -43,6 +49,7 @@ libdoctor_a_SOURCES = \
 	doctor/base/utf8.c doctor/base/utf8.h \
 	doctor/base/vars.c doctor/base/vars.h \
 	doctor/base/version.c doctor/base/version.h \
+	doctor/commands/binary.c \
 	doctor/commands/check.c \
 	doctor/commands/command.c doctor/commands/command.h \
 	doctor/commands/env.c \

@@ -14,7 +14,7 @@ AC_PROG_RANLIB
 AC_PATH_PROG([PYTHON], [python3], [python3])
 
 PKG_PROG_PKG_CONFIG
-PKG_CHECK_MODULES([DEPS], [libelf popt inih jansson])
+PKG_CHECK_MODULES([DEPS], [libelf popt inih jansson libzstd zlib])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AS_IF([test "$have_cmocka" = no], [AC_MSG_WARN([cmocka is missing, so "make check" will leave out the unit tests])])

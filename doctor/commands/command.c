@@ -6,10 +6,11 @@
 #include "base/str.h"
 #include "report/text.h"
 
-extern const struct command check_command, list_command, help_command, farm_command, env_command;
+extern const struct command check_command, list_command, help_command, farm_command, env_command,
+    binary_command;
 
-const struct command *const commands[] = {&check_command, &list_command, &help_command,
-                                          &farm_command,  &env_command,  NULL};
+const struct command *const commands[] = {&check_command, &list_command,   &help_command, &farm_command,
+                                          &env_command,   &binary_command, NULL};
 
 const struct command *command_find(const char *name)
 {

@@ -43,4 +43,8 @@ bool open_selection(const struct options *options, struct selection *selection);
 /* A report that names the subject's local profiles. */
 struct report *new_report(const char *command, const struct subject *subject);
 
+/* Lists the files, and the ELF files below the directories, in the report. Returns what is wrong, or NULL. */
+const char *add_binaries(const struct subject *subject, strings paths, struct report *report);
+void judge_binaries(const struct subject *subject, struct report *report);
+
 #endif

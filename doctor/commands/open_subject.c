@@ -138,7 +138,7 @@ static const char *prepare(struct subject *subject, const struct options *option
         return error;
     hints.compiler = subject->compiler;
     subject->discovery = discover_installs(&subject->machine, subject->catalog, &hints);
-    subject->gpus = gpus_find(subject->machine.host);
+    subject->gpus = gpus_find(subject->machine.host, subject->machine.env);
     return take_targets(subject, option_words(options, OPTION_OFFLOAD_ARCH));
 }
 

@@ -46,6 +46,8 @@ struct check {
 
 /* In the order in which they run; ends with NULL. */
 extern const struct check *const built_in_checks[];
+/* Those of the binary command, which judge the files listed in the report. */
+extern const struct check *const binary_checks[];
 
 /* The route in hand fails. On a route that is neither the main one nor promised, this is recorded as a
  * warning. */

@@ -12,6 +12,8 @@ void remedy_restore(const struct check_run *run, struct finding *finding, const 
  */
 void remedy_restore_system(const struct check_run *run, struct finding *finding, const char *path,
                            const char *role, int gcc);
+/* Installs whatever provides the soname, where the package manager can be asked for that. */
+void remedy_install_library(const struct check_run *run, struct finding *finding, const char *soname);
 /* The system's packages for the role, or NULL. */
 const char *remedy_system_package(const struct check_run *run, const char *role, int gcc);
 /* Removes the package that owns the path, or else renames the path. */

@@ -186,6 +186,12 @@ void judge(const struct subject *subject, const struct selection *selection, str
     run_session(&(struct session){subject, selection, report, false}, subject_routes(subject));
 }
 
+void judge_without_routes(const struct subject *subject, const struct selection *selection,
+                          struct report *report)
+{
+    run_session(&(struct session){subject, selection, report, false}, (build_requests){0});
+}
+
 const struct report *judge_trial(const struct subject *subject, const struct vars *env,
                                  const struct build_request *route)
 {

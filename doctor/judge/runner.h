@@ -6,6 +6,9 @@
 
 /* Adds the builds, the checks' results and their findings to the report. */
 void judge(const struct subject *subject, const struct selection *selection, struct report *report);
+/* The same for checks that are not about building. */
+void judge_without_routes(const struct subject *subject, const struct selection *selection,
+                          struct report *report);
 /* What the model would say of one route in another environment. Runs nothing. */
 const struct report *judge_trial(const struct subject *subject, const struct vars *env,
                                  const struct build_request *route);

@@ -1,13 +1,13 @@
 /* Works out what a farm holds. Nothing is written here. */
 #include "model/farm.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "model/clang.h"
+#include "model/components.h"
 #include "model/data.h"
 #include "model/hipcc_dialect.h"
 
@@ -48,18 +48,6 @@ static void add_link(struct planner *planner, const char *path, const char *targ
         add_entry(planner, FARM_LINK, path, reach(planner, path_parent(path), target));
 }
 
-static bool is_component(const char *name)
-{
-    const strings components = ini_words(data_section("farm.ini", "components"), "name");
-    const char *lower = str_lower(name);
-    FOR_EACH (component, components) {
-        const char *rest = str_after(lower, *component);
-        if (rest && !isalnum((unsigned char)*rest))
-            return true;
-    }
-    return false;
-}
-
 static bool is_rocm(const struct planner *planner, const char *section, const char *directory,
                     const char *name)
 {
@@ -72,7 +60,7 @@ static bool is_rocm(const struct planner *planner, const char *section, const ch
         if (str_equal(strings_first(words), name))
             return host_exists(planner->host, path_join(path_join(directory, name), strings_last(words)));
     }
-    return !str_equal(section, "bin") && is_component(str_or(str_after(name, "lib"), name));
+    return !str_equal(section, "bin") && is_rocm_component(name);
 }
 
 static void link_contents(struct planner *planner, const char *section, const char *directory)
@@ -137,7 +125,7 @@ static void add_libraries(struct planner *planner)
     /* A wheel has only the versioned names, and the linker wants the plain one. */
     const strings names = host_list(planner->host, directory, "lib*.so.*");
     FOR_EACH (name, names)
-        if (is_component(*name + strlen("lib")))
+        if (is_rocm_component(*name))
             add_link(planner, str_format("lib/%s.so", str_until(*name, ".")), path_join(directory, *name));
 }
 

@@ -3,8 +3,9 @@
 #include "base/str.h"
 #include "host/content.h"
 
-struct gpus gpus_find(struct host *host)
+struct gpus gpus_find(struct host *host, const struct vars *env)
 {
+    (void)env;
     const size_t mark = host_doubt_mark(host);
     struct gpus gpus = {.known = host_exists(host, "/sys/class")};
     const strings nodes = host_glob(host, "/sys/class/kfd/kfd/topology/nodes/*/properties");
@@ -15,6 +16,7 @@ struct gpus gpus_find(struct host *host)
                             str_format("gfx%d%x%x", number / 10000 % 100, (unsigned)(number / 100 % 100),
                                        (unsigned)(number % 100)));
     }
+    gpus.seen_as = gpus.targets;
     host_forget_doubts(host, mark);
     return gpus;
 }

@@ -5,10 +5,12 @@
 #include "host/host.h"
 
 struct gpus {
-    bool known; /* false for an image, whose /sys is empty */
-    strings targets;
+    bool known;      /* false for an image, whose /sys is empty */
+    strings targets; /* the processors of the GPUs present, to build for */
+    strings seen_as; /* the target ids, with features, that the runtime looks for code for: overridden, and
+                        filtered */
 };
 
-struct gpus gpus_find(struct host *host);
+struct gpus gpus_find(struct host *host, const struct vars *env);
 
 #endif

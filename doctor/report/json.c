@@ -134,6 +134,25 @@ static json_t *json_of_finding(const struct finding *finding)
     return object;
 }
 
+static json_t *json_of_file(const struct judged_file *file)
+{
+    json_t *libraries = json_array();
+    FOR_EACH (library, file->libraries) {
+        json_t *item = json_object();
+        set_text(item, "name", library->name);
+        json_set_path(item, "path", library->path);
+        set_text(item, "found_by", library->found_by);
+        json_set_path(item, "install", library->install);
+        json_array_append_new(libraries, item);
+    }
+    json_t *object = json_object();
+    json_set_path(object, "path", file->path);
+    json_object_set_new(object, "targets", json_of_strings(file->targets));
+    set_text(object, "built_for", file->built_for);
+    json_object_set_new(object, "libraries", libraries);
+    return object;
+}
+
 json_t *json_of_report(const struct report *report)
 {
     json_t *installs = json_array();
@@ -146,9 +165,17 @@ json_t *json_of_report(const struct report *report)
         json_array_append_new(checks, json_of_check(*result));
     FOR_EACH (finding, report->findings)
         json_array_append_new(found, json_of_finding(*finding));
-    return json_pack("{s:i, s:s, s:s, s:o, s:o, s:o, s:o}", "schema", SCHEMA, "version", PACKAGE_VERSION,
-                     "command", report->command, "local_profiles", json_of_strings(report->local_profiles),
-                     "installs", installs, "checks", checks, "findings", found);
+    json_t *object =
+        json_pack("{s:i, s:s, s:s, s:o, s:o, s:o, s:o}", "schema", SCHEMA, "version", PACKAGE_VERSION,
+                  "command", report->command, "local_profiles", json_of_strings(report->local_profiles),
+                  "installs", installs, "checks", checks, "findings", found);
+    if (str_equal(report->command, "binary")) {
+        json_t *files = json_array();
+        FOR_EACH (file, report->files)
+            json_array_append_new(files, json_of_file(file));
+        json_object_set_new(object, "files", files);
+    }
+    return object;
 }
 
 void json_print(FILE *out, json_t *value)

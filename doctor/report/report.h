@@ -30,6 +30,26 @@ struct flag_edit {
     size_t step;
 };
 
+/* Rows of cells for the text formats; the first row is the heading. */
+struct table {
+    LIST(strings) rows;
+};
+
+struct loaded_library {
+    const char *name;
+    const char *path; /* NULL when it is not found */
+    const char *found_by;
+    const char *install; /* the prefix of the ROCm that it belongs to, or NULL */
+};
+
+/* What the binary command learns of one file. */
+struct judged_file {
+    const char *path;
+    strings targets;
+    const char *built_for; /* such as "HIP 6.2 or later, below 7", or NULL */
+    LIST(struct loaded_library) libraries;
+};
+
 struct report {
     const char *command;
     const struct machine *machine;     /* NULL when no system was inspected */
@@ -39,6 +59,8 @@ struct report {
     builds builds; /* of the judged install, the main route first */
     LIST(struct check_result *) checks;
     findings findings;
+    LIST(struct table) tables;
+    LIST(struct judged_file) files;
     LIST(struct flag_edit) edits;
 };
 

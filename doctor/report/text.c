@@ -141,6 +141,12 @@ static void print_text(FILE *out, const struct report *report, const struct prin
             print_check(out, *result, style);
         fputc('\n', out);
     }
+    FOR_EACH (table, report->tables) {
+        if (quiet)
+            break;
+        text_table(out, "  ", table->rows.items, table->rows.count);
+        fputc('\n', out);
+    }
     FOR_EACH (finding, report->findings)
         if (!quiet || (*finding)->severity > SEVERITY_NOTE)
             text_finding(out, *finding, style);

@@ -1,0 +1,95 @@
+#include "commands/command.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "host/content.h"
+
+enum { DEEPEST_DIRECTORY = 64 };
+
+static void add_file(struct report *report, const char *path)
+{
+    LIST_PUSH(&report->files, {.path = path});
+}
+
+static void report_unreadable(struct report *report, const struct doubt *doubt)
+{
+    struct finding *finding =
+        report_add(report, SEVERITY_WARNING, "input.unreadable", str_format("cannot read %s", doubt->path));
+    finding->path = doubt->path;
+    finding->cause = doubt->reason;
+}
+
+/* Links are not followed: they would list each library several times, and may lead anywhere. */
+static void add_directory(struct host *host, struct report *report, const char *directory, int depth)
+{
+    size_t mark = host_doubt_mark(host);
+    strings names = host_list(host, directory, ".*");
+    strings_extend(&names, host_list(host, directory, "*"));
+    if (host_doubt_since(host, mark))
+        report_unreadable(report, host_doubt_since(host, mark));
+    FOR_EACH (name, names) {
+        const char *path = path_join(directory, *name);
+        mark = host_doubt_mark(host);
+        const enum node_kind kind = host_lstat(host, path)->kind;
+        if (kind == NODE_DIRECTORY && depth < DEEPEST_DIRECTORY)
+            add_directory(host, report, path, depth + 1);
+        else if (kind == NODE_FILE && host_elf(host, path))
+            add_file(report, path);
+        else if (host_doubt_since(host, mark))
+            report_unreadable(report, host_doubt_since(host, mark));
+    }
+}
+
+const char *add_binaries(const struct subject *subject, strings paths, struct report *report)
+{
+    struct host *host = subject->machine.host;
+    FOR_EACH (operand, paths) {
+        const char *path = path_absolute(host_directory(host), *operand);
+        const size_t mark = host_doubt_mark(host);
+        if (host_is_directory(host, path))
+            add_directory(host, report, path, 0);
+        else if (host_is_file(host, path) && (host_elf(host, path) || !host_doubt_since(host, mark)))
+            add_file(report, path);
+        else if (host_doubt_since(host, mark))
+            return str_format("cannot read %s: %s", *operand, host_doubt_since(host, mark)->reason);
+        else
+            return str_format("%s %s", *operand, host_describe_absence(host, path));
+    }
+    return report->files.count || report->findings.count
+               ? NULL
+               : str_format("no ELF file is in %s", strings_join(paths, ", "));
+}
+
+void judge_binaries(const struct subject *subject, struct report *report)
+{
+    struct selection selection = {0};
+    for (const struct check *const *check = binary_checks; *check; check++)
+        LIST_PUSH(&selection.running, *check);
+    judge_without_routes(subject, &selection, report);
+}
+
+static enum exit_status run_binary(const struct options *options)
+{
+    if (!options->operands.count)
+        return trouble("binary takes the programs, libraries or directories to judge");
+    const struct subject *subject = open_subject(options, &(struct subject_request){0});
+    if (!subject)
+        return EXIT_TROUBLE;
+    struct report *report = new_report("binary", subject);
+    const char *error = add_binaries(subject, options->operands, report);
+    if (error)
+        return trouble("%s", error);
+    judge_binaries(subject, report);
+    return deliver(options, report);
+}
+
+const struct command binary_command = {
+    .name = "binary",
+    .usages = USAGES("FILE...\twill it load, and has it code for this GPU?"),
+    .description =
+        "Says, without running it, what a program, plugin or Python extension will load and from which "
+        "install, which ROCm it was built for, and which GPUs it has code for. For a directory, it "
+        "does so for every ELF file below it.",
+    .options = SUBJECT_OPTIONS | OPTION_BIT(OPTION_OFFLOAD_ARCH) | REPORT_OPTIONS,
+    .run = run_binary,
+};

@@ -1,0 +1,68 @@
+#include "host/libraries.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "formats/elf.h"
+#include "formats/ld_cache.h"
+#include "host/internal.h"
+
+enum { LARGEST_CACHE = 16 << 20 };
+
+static const char cache_file[] = "/etc/ld.so.cache";
+
+static const char *ask_cache(const struct query *query, void *answer)
+{
+    if (query->size > LARGEST_CACHE)
+        return "larger than the limit of 16 MiB";
+    char *bytes = arena_alloc(query->size + 1);
+    *(cached_libraries *)answer = ld_cache_read(bytes, file_read_at(query->fd, bytes, query->size, 0));
+    return NULL;
+}
+
+static const char *ask_cached_library(const struct query *query, void *answer)
+{
+    static const struct question whole = {"ld-cache", sizeof(cached_libraries), ask_cache};
+    const cached_libraries *cache = host_ask_file(query->host, &whole, cache_file, NULL);
+    if (!cache)
+        return "/etc/ld.so.cache cannot be read";
+    FOR_EACH (library, *cache)
+        if (str_equal(library->name, query->detail))
+            strings_add(answer, library->path);
+    return NULL;
+}
+
+const strings *host_cached_library(struct host *host, const char *soname)
+{
+    static const struct question question = {"cached-library", sizeof(strings), ask_cached_library};
+    return host_is_file(host, cache_file) ? host_ask(host, &question, soname) : NULL;
+}
+
+static strings ask_about_symbols(struct host *host, const struct question *question, const char *path, strings names)
+{
+    const strings *answer = host_ask_file(host, question, path, strings_join(names, " "));
+    return answer ? *answer : (strings){0};
+}
+
+static const char *ask_imports(const struct query *query, void *answer)
+{
+    *(strings *)answer = elf_imports(query->fd, strings_words(query->detail));
+    return NULL;
+}
+
+strings host_imports(struct host *host, const char *path, strings prefixes)
+{
+    static const struct question question = {"imports", sizeof(strings), ask_imports};
+    return ask_about_symbols(host, &question, path, prefixes);
+}
+
+static const char *ask_lacks(const struct query *query, void *answer)
+{
+    *(strings *)answer = elf_lacks(query->fd, strings_words(query->detail));
+    return NULL;
+}
+
+strings host_lacks(struct host *host, const char *path, strings symbols)
+{
+    static const struct question question = {"lacks", sizeof(strings), ask_lacks};
+    return ask_about_symbols(host, &question, path, symbols);
+}

@@ -1,0 +1,12 @@
+/* ROCm's libraries: their names, and what they open at run time. */
+#ifndef MODEL_COMPONENTS_H
+#define MODEL_COMPONENTS_H
+
+#include "model/loader.h"
+
+/* Whether a name, with or without "lib" before it and anything after a separator, is a part of ROCm. */
+bool is_rocm_component(const char *name);
+/* Adds to the process what its HIP and hiprtc libraries will dlopen. */
+void components_open_at_run_time(struct process *process);
+
+#endif

@@ -1,0 +1,82 @@
+/* The parts of the loader's search that belong to the system rather than to a file. */
+#include "model/loader_system.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/str.h"
+#include "host/content.h"
+#include "host/libraries.h"
+#include "model/data.h"
+
+enum { DEEPEST_INCLUDE = 4 };
+
+static void add_configured(struct host *host, const char *file, int depth, strings *directories)
+{
+    const strings lines = strings_split(host_text(host, file), '\n');
+    FOR_EACH (line, lines) {
+        const char *text = str_trim(str_until(*line, "#"));
+        const strings patterns = strings_words(depth < DEEPEST_INCLUDE ? str_after(text, "include ") : NULL);
+        FOR_EACH (pattern, patterns) {
+            const strings files = host_glob(host, path_absolute(path_parent(file), *pattern));
+            FOR_EACH (included, files)
+                if (!host_same_file(host, *included, file))
+                    add_configured(host, *included, depth + 1, directories);
+        }
+        if (*text == '/')
+            strings_add_new(directories, path_tidy(text));
+    }
+}
+
+strings loader_registered_directories(struct host *host)
+{
+    strings directories = {0};
+    add_configured(host, "/etc/ld.so.conf", 0, &directories);
+    return directories;
+}
+
+const char *loader_usual_interpreter(const struct machine *machine)
+{
+    const struct elf_summary *shell = host_elf(machine->host, "/bin/sh");
+    if (shell && shell->interpreter)
+        return shell->interpreter;
+    return ini_get(data_section("loader.ini", "interpreters"), machine->system->arch);
+}
+
+/* They are built into the loader, and follow from where its packager put it. */
+strings loader_default_directories(const struct machine *machine, const char *interpreter)
+{
+    const char *real = host_real_path(machine->host, interpreter);
+    const char *multiarch = path_join("/usr/lib", machine->system->multiarch);
+    const char *home = real ? path_parent(real) : host_exists(machine->host, multiarch) ? multiarch : "/usr/lib64";
+    const char *in_root = str_or(str_after(home, "/usr"), home);
+    strings directories = STRINGS(in_root);
+    if (str_starts(in_root, "/lib"))
+        strings_add(&directories, str_concat("/usr", in_root));
+    if (strstr(home, "-linux-") || str_ends(home, "32"))
+        strings_extend(&directories, STRINGS("/lib", "/usr/lib"));
+    return directories;
+}
+
+strings loader_cached_paths(struct host *host, const char *soname)
+{
+    const strings *cached = host_cached_library(host, soname);
+    if (cached)
+        return *cached;
+    /* An image may come without the cache, which is made when it is first started. */
+    const strings directories = loader_registered_directories(host);
+    strings paths = {0};
+    FOR_EACH (directory, directories)
+        strings_add(&paths, path_join(*directory, soname));
+    return paths;
+}
+
+bool loader_is_present(const struct machine *machine)
+{
+    const char *interpreter = loader_usual_interpreter(machine);
+    const strings directories = loader_default_directories(machine, interpreter);
+    FOR_EACH (directory, directories)
+        if (host_elf(machine->host, path_join(*directory, "libc.so.6")))
+            return true;
+    return host_elf(machine->host, interpreter);
+}
