@@ -33,7 +33,9 @@ libdoctor_a_SOURCES = \
 	checks/kernels-binary.c \
 	checks/kernels.c \
 	checks/loader-binary.c \
-	checks/loader.c \
+	checks/loader-faults.c \
+	checks/loader-missing.c \
+	checks/loader.c checks/loader.h \
 	checks/resource-dir.c \
 	checks/tools.c \
 	checks/wheels-devel.c \
@@ -68,10 +70,12 @@ libdoctor_a_SOURCES = \
 	doctor/formats/condition.c doctor/formats/condition.h \
 	doctor/formats/directives.c doctor/formats/directives.h \
 	doctor/formats/elf.c doctor/formats/elf.h \
+	doctor/formats/elf_symbols.c \
 	doctor/formats/farm_manifest.c doctor/formats/farm_manifest.h \
 	doctor/formats/gpu_code.h \
 	doctor/formats/hip_version.c doctor/formats/hip_version.h \
 	doctor/formats/ini.c doctor/formats/ini.h \
+	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
 	doctor/host/answers.c \
 	doctor/host/child.c doctor/host/child.h \
 	doctor/host/cmake.c doctor/host/cmake.h \
@@ -80,6 +84,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/gpu_code.h \
 	doctor/host/host.c doctor/host/host.h \
 	doctor/host/internal.h \
+	doctor/host/libraries.c doctor/host/libraries.h \
 	doctor/host/packages.c doctor/host/packages.h \
 	doctor/host/probe.c doctor/host/probe.h \
 	doctor/host/resolve.c \
@@ -104,6 +109,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/cmake.c doctor/model/cmake.h \
 	doctor/model/cmake_package.c \
 	doctor/model/cmake_values.c doctor/model/cmake_values.h \
+	doctor/model/components.c doctor/model/components.h \
 	doctor/model/data.c doctor/model/data.h \
 	doctor/model/device_libs.c doctor/model/device_libs.h \
 	doctor/model/discovery.c doctor/model/discovery.h \
@@ -120,6 +126,8 @@ libdoctor_a_SOURCES = \
 	doctor/model/install.c doctor/model/install.h \
 	doctor/model/leads.c doctor/model/leads.h \
 	doctor/model/linker.c doctor/model/linker.h \
+	doctor/model/loader.c doctor/model/loader.h \
+	doctor/model/loader_system.c doctor/model/loader_system.h \
 	doctor/model/profile.c doctor/model/profile.h \
 	doctor/model/profile_keys.c doctor/model/profile_keys.h \
 	doctor/model/profile_names.c doctor/model/profile_names.h \

@@ -142,6 +142,19 @@ static bool blame_flag(struct check_run *run, const char *first_error)
     return false;
 }
 
+/* The loader check could only guess that the program would not find its runtime. */
+static bool confirm_unregistered(struct check_run *run, const struct probe_result *result)
+{
+FOR_EACH (finding, run->report->findings) {
+if (result->steps_passed == STEP_LOAD && str_equal((*finding)->id, "loader.unregistered") && (*finding)->routes & ROUTE_BIT(ROUTE_RUN) && str_contains(result->output, "cannot open shared object file")) {
+(*finding)->severity = SEVERITY_ERROR;
+check_blocked(run, "loader");
+return true;
+}
+}
+return false;
+}
+
 static void report_failure(struct check_run *run, const struct probe *probe,
                            const struct probe_result *result, const char *first_error)
 {
@@ -185,7 +198,7 @@ static void run_compile(struct check_run *run)
     if (result->outcome == PROBE_PASSED) {
         check_say(run, "built%s a test program", probe->steps.count > STEP_LOAD ? " and loaded" : "");
         strings_extend(&differences, overrule(run));
-    } else if (!blame_flag(run, seen.first_error)) {
+    } else if (!blame_flag(run, seen.first_error) && !confirm_unregistered(run, result)) {
         report_failure(run, probe, result, seen.first_error);
     }
     if (differences.count) {

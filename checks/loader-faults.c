@@ -24,7 +24,7 @@ struct finding *loader_raise(struct check_run *run, const struct stakes *stakes,
         finding->about = about;
     }
     if (stakes->breaks)
-        finding->severity = SEVERITY_ERROR;
+finding->severity = SEVERITY_ERROR;
     finding->routes |= stakes->routes;
     finding->stops |= stakes->routes;
     return fresh ? finding : NULL;

@@ -80,7 +80,12 @@ static void check_built_program(struct check_run *run, const struct elf_summary 
     /* Whether another make of clang adds a run path is not known, and tarballs expect LD_LIBRARY_PATH. */
     const struct stakes stakes = {build->clang->lineage == LINEAGE_UPSTREAM, ROUTE_BIT(ROUTE_RUN) | ROUTE_BIT(build->request.route), STRINGS(path_parent(own))};
     if (!found.path) {
-        loader_report_missing(run, process, &found, &stakes);
+        const size_t before = run->raised.count;
+loader_report_missing(run, process, &found, &stakes);
+if (!stakes.breaks && run->raised.count > before) {
+run->raised.items[before]->severity = SEVERITY_NOTE;
+run->raised.items[before]->stops = 0;
+}
     } else if (!host_same_file(run->host, found.path, own) && !found.entry.count) {
         struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(found.path), "a program built here runs with another install's HIP runtime");
         if (!finding)
