@@ -82,6 +82,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/content.c doctor/host/content.h \
 	doctor/host/directory.c \
 	doctor/host/gpu_code.h \
+	doctor/host/hiprtc.c doctor/host/hiprtc.h \
 	doctor/host/host.c doctor/host/host.h \
 	doctor/host/internal.h \
 	doctor/host/libraries.c doctor/host/libraries.h \

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "commands/command.h"
+#include "host/hiprtc.h"
 
 static enum exit_status run(const struct command *command, struct options *options)
 {
@@ -41,6 +42,10 @@ static enum exit_status dispatch(strings words)
 
 int main(int argc, char **argv)
 {
+#ifndef STATIC_BUILD
+    if (argc > 1 && str_equal(argv[1], HIPRTC_CHILD_ARGUMENT))
+        hiprtc_child_main(argc - 2, argv + 2);
+#endif
     /* So that a reader that has gone, or a size limit, shows as a failed write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import unittest
 from typing import Iterable
@@ -15,6 +16,14 @@ def ids_expected_by(*keywords: str) -> set[str]:
     return {word for case in all_cases() for word in case.words(*keywords) if "*" not in word}
 
 
+def ids_asserted_by(method: str) -> set[str]:
+    """The finding ids that the test_*.py files pass to a method of this name."""
+    sources = (path.read_text(encoding="utf-8") for path in (SOURCE_DIR / "tests/cli").glob("test_*.py"))
+    calls = (node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    arguments = (argument for call in calls if getattr(call.func, "attr", "") == method for argument in call.args)
+    return {node.value for node in arguments if isinstance(node, ast.Constant) and "." in str(node.value)}
+
+
 def missing_from_page(page: str, names: Iterable[str]) -> list[str]:
     roff = (SOURCE_DIR / "man" / page).read_text(encoding="utf-8")
     text = re.sub(r"\\f[A-Z]|\\[&%]", "", roff).replace("\\-", "-")
@@ -25,8 +34,8 @@ def missing_from_page(page: str, names: Iterable[str]) -> list[str]:
 class Findings(unittest.TestCase):
     def setUp(self) -> None:
         self.documented = documented_findings()
-        self.raised = ids_expected_by("error", "errors", "warning", "warnings", "note")
-        self.near_misses = ids_expected_by("absent")
+        self.raised = ids_expected_by("error", "errors", "warning", "warnings", "note") | ids_asserted_by("assert_raised")
+        self.near_misses = ids_expected_by("absent") | ids_asserted_by("assert_absent")
         self.assertTrue(self.documented)
 
     def test_each_is_raised_by_a_case(self) -> None:

@@ -1,0 +1,125 @@
+"""The hiprtc check really loads a library, so these tests compile a fake one."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+from typing import Any
+
+from harness.doctor import contract_violations, run_doctor, scratch_directory
+from harness.trees import load_tree
+
+OPTIONS = "HIPRTC_COMPILE_OPTIONS_APPEND"
+
+
+@unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
+class Hiprtc(unittest.TestCase):
+    built: bytes
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        with scratch_directory() as scratch:
+            source = Path(__file__).with_name("fake-hiprtc.c")
+            subprocess.run(["cc", "-shared", "-fPIC", "-o", scratch / "fake.so", source], check=True)
+            cls.built = (scratch / "fake.so").read_bytes()
+
+    def setUp(self) -> None:
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        self.scratch = stack.enter_context(scratch_directory())
+        tree = load_tree("live")
+        tree.files.write_to(self.scratch / "root")
+        self.prefix = Path(f"{self.scratch}/root{tree.variables['prefix']}")
+        self.library = self.prefix / f"lib/libhiprtc.so.{tree.variables['hip'].split('.')[0]}"
+        self.library.write_bytes(self.built)
+
+    def diagnose(self, *options: str, **variables: str) -> None:
+        settings = (f"--env={name}={value}" for name, value in variables.items())
+        run = run_doctor(["check", "--format=json", *options, *settings, str(self.prefix)], self.scratch)
+        self.assertFalse(list(contract_violations(run)))
+        self.check = next(check for check in run.report["checks"] if check["id"] == "hiprtc")
+        if "static build" in (self.check["reason"] or ""):
+            self.skipTest(self.check["reason"])
+        self.findings = {found["id"]: found for found in run.report["findings"] if found["check"] == "hiprtc"}
+
+    def assert_raised(self, finding_id: str, severity: str) -> Any:
+        self.assertEqual({name: found["severity"] for name, found in self.findings.items()}, {finding_id: severity})
+        self.assertEqual(self.findings[finding_id]["routes"], ["hiprtc"])
+        return self.findings[finding_id]
+
+    def assert_absent(self, *finding_ids: str) -> None:
+        self.assertFalse(self.findings.keys() & finding_ids)
+
+    def test_healthy(self) -> None:
+        self.diagnose()
+        self.assertEqual(self.check["status"], "ok")
+        self.assert_absent("hiprtc.load-failed", "hiprtc.failed", "hiprtc.crashed", "hiprtc.timeout")
+
+    def test_inside_the_runtime(self) -> None:
+        self.library.replace(self.library.with_name(self.library.name.replace("hiprtc", "amdhip64")).resolve())
+        self.diagnose()
+        self.assertRegex(self.check["reason"], "compiled a kernel with libamdhip64")
+
+    def test_skipped_without_hiprtc(self) -> None:
+        self.library.unlink()
+        self.diagnose()
+        self.assertEqual((self.check["status"], self.findings), ("skipped", {}))
+
+    def test_nothing_is_loaded_under_no_exec(self) -> None:
+        self.diagnose("--no-exec", FAULT="crash")
+        self.assertEqual((self.check["status"], self.findings), ("skipped", {}))
+
+    def test_a_function_is_missing(self) -> None:
+        self.library.write_bytes(self.built.replace(b"hiprtcGetCodeSize", b"hiprtcGetCodeSizX"))
+        self.diagnose()
+        self.assertIn("hiprtcGetCodeSize", str(self.assert_raised("hiprtc.load-failed", "error")))
+
+    def test_fails(self) -> None:
+        self.diagnose(FAULT="broken")
+        self.assertIn("error: something new", str(self.assert_raised("hiprtc.failed", "error")))
+
+    def test_a_clean_exit_is_no_success(self) -> None:
+        self.diagnose(FAULT="quit")
+        self.assert_raised("hiprtc.failed", "error")
+
+    def test_a_variable_is_blamed(self) -> None:
+        self.diagnose(**{OPTIONS: "--bad"})
+        self.assertEqual(self.assert_raised("hiprtc.failed", "error")["fix"]["commands"], [f"unset {OPTIONS}"])
+
+    def test_an_innocent_variable_is_not(self) -> None:
+        self.diagnose(FAULT="broken", **{OPTIONS: "-O1"})
+        self.assertNotIn(OPTIONS, str(self.assert_raised("hiprtc.failed", "error")))
+
+    def test_crashes(self) -> None:
+        self.diagnose(FAULT="crash")
+        self.assertIn("signal 11", self.assert_raised("hiprtc.crashed", "error")["message"])
+
+    def test_crashes_only_on_headers(self) -> None:
+        self.diagnose(FAULT="include-kills")
+        self.assert_raised("hiprtc.crashed", "warning")
+
+    def test_hangs(self) -> None:
+        self.diagnose("--timeout=1", FAULT="hang")
+        self.assert_raised("hiprtc.timeout", "warning")
+
+    def test_the_header_fix_works_when_pasted(self) -> None:
+        for fault, directories in (("no-hip", 1), ("no-clang", 1), ("no-hip,no-clang", 2)):
+            with self.subTest(fault):
+                self.diagnose(FAULT=fault, **{OPTIONS: "-O1"})
+                commands = self.assert_raised("hiprtc.headers-not-found", "warning")["fix"]["commands"]
+                script = "\n".join([*commands, f'printf %s "${OPTIONS}"'])
+                value = subprocess.check_output(["/bin/sh", "-ec", script], env={OPTIONS: "-O1"}, text=True)
+                self.assertRegex(value, rf"\A-O1( -I\S+){{{directories}}}\Z")
+                self.diagnose(FAULT=fault, **{OPTIONS: value})
+                self.assertEqual((self.check["status"], self.findings), ("ok", {}))
+
+    def test_a_fix_that_does_not_work_is_not_offered(self) -> None:
+        self.diagnose(FAULT="no-hip,deaf")
+        self.assertFalse(self.assert_raised("hiprtc.headers-not-found", "note")["fix"]["commands"])
+
+    def test_standard_headers_may_fail(self) -> None:
+        self.diagnose(FAULT="no-libc")
+        self.assert_absent("hiprtc.headers-not-found", "hiprtc.failed")
