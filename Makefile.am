@@ -63,6 +63,7 @@ libdoctor_a_SOURCES = \
 	doctor/commands/options.c doctor/commands/options.h \
 	doctor/formats/assignments.c doctor/formats/assignments.h \
 	doctor/formats/bitcode.c doctor/formats/bitcode.h \
+	doctor/formats/bundle.c doctor/formats/bundle.h \
 	doctor/formats/bytes.h \
 	doctor/formats/clang_config.c doctor/formats/clang_config.h \
 	doctor/formats/clang_verbose.c doctor/formats/clang_verbose.h \
@@ -72,16 +73,18 @@ libdoctor_a_SOURCES = \
 	doctor/formats/elf.c doctor/formats/elf.h \
 	doctor/formats/elf_symbols.c \
 	doctor/formats/farm_manifest.c doctor/formats/farm_manifest.h \
-	doctor/formats/gpu_code.h \
+	doctor/formats/gpu_code.c doctor/formats/gpu_code.h \
 	doctor/formats/hip_version.c doctor/formats/hip_version.h \
 	doctor/formats/ini.c doctor/formats/ini.h \
+	doctor/formats/kpack.c doctor/formats/kpack.h \
 	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
+	doctor/formats/stream.c doctor/formats/stream.h \
 	doctor/host/answers.c \
 	doctor/host/child.c doctor/host/child.h \
 	doctor/host/cmake.c doctor/host/cmake.h \
 	doctor/host/content.c doctor/host/content.h \
 	doctor/host/directory.c \
-	doctor/host/gpu_code.h \
+	doctor/host/gpu_code.c doctor/host/gpu_code.h \
 	doctor/host/hiprtc.c doctor/host/hiprtc.h \
 	doctor/host/host.c doctor/host/host.h \
 	doctor/host/internal.h \

@@ -12,7 +12,7 @@ struct gpu_code {
     int bundle_version; /* the highest version of a compressed bundle's header; 0 when all are plain */
     int code_object_version; /* the highest seen; 0 when not known */
     bool is_code;            /* a bare code object or bundle file */
-    bool is_incomplete;      /* a bundle's version or compression is unknown, so the targets may be too few */
+    bool is_incomplete;      /* some code is in a form that is not read, so the targets may be too few */
     strings kpack_patterns;  /* the search paths of a kpack reference */
 };
 

@@ -1,0 +1,46 @@
+#include "host/gpu_code.h"
+
+#include "formats/kpack.h"
+#include "host/internal.h"
+#include "model/targets.h"
+
+struct archive_answer {
+    bool is_archive;
+    strings targets;
+};
+
+static const char *name_processor(unsigned machine)
+{
+    const strings names = processor_names();
+    FOR_EACH (name, names)
+        if (machine && processor_find(*name)->elf_machine == (int)machine)
+            return *name;
+    return NULL;
+}
+
+static const char *ask_gpu_code(const struct query *query, void *answer)
+{
+    *(struct gpu_code *)answer = gpu_code_read(query->fd, query->size, name_processor);
+    return NULL;
+}
+
+const struct gpu_code *host_gpu_code(struct host *host, const char *path)
+{
+    static const struct question question = {"gpu-code", sizeof(struct gpu_code), ask_gpu_code};
+    return host_ask_file(host, &question, path, NULL);
+}
+
+static const char *ask_kpack_targets(const struct query *query, void *answer)
+{
+    struct archive_answer *archive = answer;
+    archive->is_archive = kpack_read_archive((struct extent){query->fd, 0, query->size}, &archive->targets);
+    return NULL;
+}
+
+const strings *host_kpack_targets(struct host *host, const char *path)
+{
+    static const struct question question = {"kpack-targets", sizeof(struct archive_answer),
+                                             ask_kpack_targets};
+    const struct archive_answer *archive = host_ask_file(host, &question, path, NULL);
+    return archive && archive->is_archive ? &archive->targets : NULL;
+}
