@@ -19,7 +19,10 @@ libdoctor_a_SOURCES = \
 	checks/deprecated.c \
 	checks/environment.c \
 	checks/farm.c \
-	checks/gpu.c \
+	checks/gpu-devices.c \
+	checks/gpu-driver.c \
+	checks/gpu-variables.c \
+	checks/gpu.c checks/gpu.h \
 	checks/hip-headers.c \
 	checks/hip-version.c \
 	checks/hipconfig.c \
@@ -79,6 +82,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/kpack.c doctor/formats/kpack.h \
 	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
+	doctor/host/access.c doctor/host/access.h \
 	doctor/host/answers.c \
 	doctor/host/child.c doctor/host/child.h \
 	doctor/host/cmake.c doctor/host/cmake.h \
@@ -122,6 +126,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/flags.c doctor/model/flags.h \
 	doctor/model/gcc.c doctor/model/gcc.h \
 	doctor/model/gpu.c doctor/model/gpu.h \
+	doctor/model/gpu_filters.c \
 	doctor/model/headers.c doctor/model/headers.h \
 	doctor/model/hip_detection.c doctor/model/hip_detection.h \
 	doctor/model/hipcc.c doctor/model/hipcc.h \

@@ -7,6 +7,8 @@
 #include "base/file.h"
 #include "base/str.h"
 
+enum { FIRST_READ = 4096 };
+
 struct answer {
     const void *value;
     const struct doubt *doubt;
@@ -75,8 +77,25 @@ const void *host_ask(struct host *host, const struct question *question, const c
     return ask_once(question, detail, NULL, (struct query){.host = host, .detail = detail});
 }
 
+/* The files of /proc claim to be empty. */
+static char *content_of_unknown_size(int fd)
+{
+    char *content = NULL;
+    size_t length = 0;
+    for (size_t room = FIRST_READ;; room *= 2) {
+        content = heap_resize(content, room + 1);
+        length += file_read_at(fd, content + length, room - length, length);
+        if (length < room || room >= TEXT_FILE_LIMIT)
+            break;
+    }
+    content[length] = '\0';
+    return content;
+}
+
 char *query_content(const struct query *query)
 {
+    if (!query->size)
+        return content_of_unknown_size(query->fd);
     char *content = heap_resize(NULL, query->size + 1);
     content[file_read_at(query->fd, content, query->size, 0)] = '\0';
     return content;

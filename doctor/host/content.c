@@ -40,9 +40,11 @@ static const char *ask_text_after(const struct query *query, void *answer)
 {
     const size_t length = strlen(query->detail);
     AUTO_FREE char *chunk = heap_resize(NULL, SEARCH_CHUNK + length + LONGEST_EXCERPT);
-    for (uint64_t offset = 0; offset < query->size && offset < FURTHEST_SEARCHED; offset += SEARCH_CHUNK) {
+    for (uint64_t offset = 0; offset < FURTHEST_SEARCHED; offset += SEARCH_CHUNK) {
         const size_t count = file_read_at(query->fd, chunk, SEARCH_CHUNK + length + LONGEST_EXCERPT, offset);
         const char *hit = memmem(chunk, count, query->detail, length);
+        if (!hit && count < SEARCH_CHUNK)
+            break; /* the size that /proc and /sys report is no guide */
         if (!hit || hit >= chunk + SEARCH_CHUNK)
             continue;
         const char *start = hit + length;

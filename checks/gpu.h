@@ -1,0 +1,18 @@
+/* The parts of the gpu check. */
+#ifndef CHECKS_GPU_H
+#define CHECKS_GPU_H
+
+#include "judge/remedy.h"
+
+bool gpu_in_container(const struct check_run *run);
+/* Each gpu_check function raises what it finds. This one is false when PCI has no AMD GPU either. */
+bool gpu_check_driver(struct check_run *run);
+void gpu_check_devices(struct check_run *run);
+void gpu_check_wsl(struct check_run *run);
+void gpu_check_overrides(struct check_run *run);
+void gpu_check_filters(struct check_run *run);
+/* Blames the variable, and offers the value; NULL unsets it. */
+void gpu_offer_value(const struct check_run *run, struct finding *finding, const char *name,
+                     const char *value);
+
+#endif
