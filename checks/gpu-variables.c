@@ -152,11 +152,14 @@ static const char *why_rejected(const struct gpus *gpus, const struct gpu_filter
     const char *setting = str_format("%s=%s", filter->variable, filter->value);
     if (!*filter->value)
         return str_format("%s is empty, which chooses no GPU", filter->variable);
+    if (strings_contain(filter->accepted, filter->rejected))
+        return str_format("%s repeats '%s'", setting, filter->rejected);
     if (filter->before.count < gpus->usable.count)
         return str_format("%s counts from 0 among the %zu that %s=%s leaves", setting, filter->before.count,
                           gpus->filters.items[0].variable, gpus->filters.items[0].value);
-    return str_format("in %s, '%s' chooses no further GPU of the %zu, which count from 0", setting,
-                      filter->rejected, filter->before.count);
+    return str_format("in %s, '%s' is not valid; with %zu GPU%s the last number is %zu", setting,
+                      filter->rejected, filter->before.count, str_plural(filter->before.count),
+                      filter->before.count - 1);
 }
 
 /* Unsetting HIP's variable lets CUDA's take over, which may hide everything in its turn. */
