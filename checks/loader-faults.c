@@ -183,6 +183,14 @@ static void check_stack(struct check_run *run, const struct process *process, co
     finding_advise(finding, "that needs patchelf 0.18; or link the library again with -Wl,-z,noexecstack");
 }
 
+static bool installs_check_said_so(const struct check_run *run, const struct loaded *object)
+{
+FOR_EACH (finding, run->report->findings)
+if (str_equal(object->found_by, "LD_LIBRARY_PATH") && str_equal((*finding)->id, "installs.mixed-libraries"))
+return true;
+return false;
+}
+
 static void check_one_install(struct check_run *run, const struct process *process, const char *stem)
 {
     const struct loaded *hip = process_find(process, "libamdhip64");
@@ -206,7 +214,7 @@ static void check_one_install(struct check_run *run, const struct process *proce
     }
     /* One prefix for each package is normal, so only a library that displaces HIP's own counts. */
     const char *own = hip ? path_join(path_parent(host_real_path(run->host, hip->path)), path_name(str_or(first->elf->soname, first->name))) : NULL;
-    if (!host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip)
+    if (!host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip || installs_check_said_so(run, first))
         return;
     struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(first->path), str_format("%s comes from another install than HIP", stem));
     if (!finding)

@@ -3,12 +3,19 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/content.h"
+#include "host/gpu_code.h"
 
 enum { DEEPEST_DIRECTORY = 64 };
 
 static void add_file(struct report *report, const char *path)
 {
     LIST_PUSH(&report->files, {.path = path});
+}
+
+static bool is_gpu_code(struct host *host, const char *path)
+{
+const struct gpu_code *code = host_gpu_code(host, path);
+return code && (code->is_code || code->damage);
 }
 
 static void report_unreadable(struct report *report, const struct doubt *doubt)
@@ -48,12 +55,12 @@ const char *add_binaries(const struct subject *subject, strings paths, struct re
         const size_t mark = host_doubt_mark(host);
         if (host_is_directory(host, path))
             add_directory(host, report, path, 0);
-        else if (host_is_file(host, path) && (host_elf(host, path) || !host_doubt_since(host, mark)))
-            add_file(report, path);
+        else if (host_elf(host, path) || is_gpu_code(host, path))
+add_file(report, path);
         else if (host_doubt_since(host, mark))
             return str_format("cannot read %s: %s", *operand, host_doubt_since(host, mark)->reason);
         else
-            return str_format("%s %s", *operand, host_describe_absence(host, path));
+return str_format("%s %s", *operand, host_is_file(host, path) ? "is neither an ELF file nor GPU code" : host_describe_absence(host, path));
     }
     return report->files.count || report->findings.count
                ? NULL
