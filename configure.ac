@@ -13,6 +13,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PATH_PROG([PYTHON], [python3], [python3])
 
+AC_SEARCH_LIBS([dlopen], [dl])
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([DEPS], [libelf popt inih jansson libzstd zlib])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
