@@ -12,7 +12,8 @@
 
 enum { SYMBOLS_NAMED = 4 };
 
-struct finding *loader_raise(struct check_run *run, const struct stakes *stakes, const char *id, const char *about, const char *message)
+struct finding *loader_raise(struct check_run *run, const struct stakes *stakes, const char *id,
+                             const char *about, const char *message)
 {
     struct finding *finding = NULL;
     FOR_EACH (earlier, run->raised)
@@ -24,7 +25,7 @@ struct finding *loader_raise(struct check_run *run, const struct stakes *stakes,
         finding->about = about;
     }
     if (stakes->breaks)
-finding->severity = SEVERITY_ERROR;
+        finding->severity = SEVERITY_ERROR;
     finding->routes |= stakes->routes;
     finding->stops |= stakes->routes;
     return fresh ? finding : NULL;
@@ -44,7 +45,8 @@ static bool blame_variable(struct check_run *run, struct finding *finding, const
     arguments entries = {0};
     const arguments all = arguments_from_path_list(run->machine->env, object->entry.items[0].origin.name);
     FOR_EACH (entry, all)
-        if (str_equal(entry->text, object->entry.items[0].text) || host_same_file(run->host, entry->text, object->entry.items[0].text))
+        if (str_equal(entry->text, object->entry.items[0].text) ||
+            host_same_file(run->host, entry->text, object->entry.items[0].text))
             LIST_PUSH(&entries, *entry);
     remedy_rewrite(run, finding, entries, NULL);
     return true;
@@ -62,8 +64,11 @@ static void restore(struct check_run *run, struct finding *finding, const struct
 static void report_damage(struct check_run *run, const struct loaded *object, const struct stakes *stakes)
 {
     const char *real = host_real_path(run->host, object->path);
-    const char *damage = object->elf ? object->elf->damage : host_stat(run->host, real)->size ? "not an ELF file" : "empty";
-    struct finding *finding = loader_raise(run, stakes, "loader.damaged", real, str_format("%s is %s", real, damage));
+    const char *damage = object->elf                        ? object->elf->damage
+                         : host_stat(run->host, real)->size ? "not an ELF file"
+                                                            : "empty";
+    struct finding *finding =
+        loader_raise(run, stakes, "loader.damaged", real, str_format("%s is %s", real, damage));
     if (!finding)
         return;
     finding->cause = object->parent ? loaded_chain(object) : NULL;
@@ -73,7 +78,8 @@ static void report_damage(struct check_run *run, const struct loaded *object, co
 
 static void report_stale_preload(struct check_run *run, const struct loaded *object)
 {
-    struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.bad-preload", object->name, str_format("%s, which cannot be loaded", loaded_chain(object)));
+    struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.bad-preload", object->name,
+                                           str_format("%s, which cannot be loaded", loaded_chain(object)));
     if (!finding)
         return;
     finding->effect = "every program prints: object from LD_PRELOAD cannot be preloaded: ignored";
@@ -82,22 +88,28 @@ static void report_stale_preload(struct check_run *run, const struct loaded *obj
 }
 
 /* The copy that the system itself would give, when it is another and defines the version. */
-static const char *better_copy(const struct process *process, const struct loaded *provider, const char *version)
+static const char *better_copy(const struct process *process, const struct loaded *provider,
+                               const char *version)
 {
     struct machine plain = *process->machine;
     plain.env = NULL;
     const struct process *fresh = process_imagine(&plain, "", NULL);
-    const struct loaded other = process_look_up(fresh, fresh->objects.items[0], path_name(str_or(provider->elf->soname, provider->name)));
+    const struct loaded other = process_look_up(fresh, fresh->objects.items[0],
+                                                path_name(str_or(provider->elf->soname, provider->name)));
     return other.elf && strings_contain(other.elf->versions, version) ? other.path : NULL;
 }
 
-static void report_version(struct check_run *run, const struct process *process, const struct loaded *asker, const struct loaded *provider, const char *version, const struct stakes *stakes)
+static void report_version(struct check_run *run, const struct process *process, const struct loaded *asker,
+                           const struct loaded *provider, const char *version, const struct stakes *stakes)
 {
-    struct finding *finding = loader_raise(run, stakes, "loader.version-missing", host_real_path(run->host, provider->path),
-                                           str_format("%s is too old: it lacks %s, which %s needs", provider->path, version, path_name(asker->name)));
+    struct finding *finding =
+        loader_raise(run, stakes, "loader.version-missing", host_real_path(run->host, provider->path),
+                     str_format("%s is too old: it lacks %s, which %s needs", provider->path, version,
+                                path_name(asker->name)));
     if (!finding)
         return;
-    finding->effect = str_format("%s: version `%s' not found (required by %s)", provider->path, version, asker->path);
+    finding->effect =
+        str_format("%s: version `%s' not found (required by %s)", provider->path, version, asker->path);
     finding_add_evidence(finding, "%s", loaded_chain(provider));
     const char *better = better_copy(process, provider, version);
     if (better && blame_variable(run, finding, provider))
@@ -106,10 +118,12 @@ static void report_version(struct check_run *run, const struct process *process,
     finding->path = provider->path;
     if (better)
         remedy_prepend(run, finding, "LD_PRELOAD", better);
-    finding_advise(finding, "%s the package that provides %s, or use a build of %s for this system", better ? "better, update" : "update", provider->path, path_name(asker->name));
+    finding_advise(finding, "%s the package that provides %s, or use a build of %s for this system",
+                   better ? "better, update" : "update", provider->path, path_name(asker->name));
 }
 
-static bool check_versions(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes)
+static bool check_versions(struct check_run *run, const struct process *process, const struct loaded *object,
+                           const struct stakes *stakes)
 {
     bool sound = true;
     FOR_EACH (need, object->elf->version_needs) {
@@ -118,7 +132,8 @@ static bool check_versions(struct check_run *run, const struct process *process,
         if (!provider || !provider->elf || provider->elf->damage || !provider->elf->versions.count)
             continue;
         FOR_EACH (version, need->versions)
-            if (!strings_contain(provider->elf->versions, *version) && (!newest || strverscmp(*version, newest) > 0))
+            if (!strings_contain(provider->elf->versions, *version) &&
+                (!newest || strverscmp(*version, newest) > 0))
                 newest = *version;
         if (newest)
             report_version(run, process, object, provider, newest, stakes);
@@ -127,57 +142,74 @@ static bool check_versions(struct check_run *run, const struct process *process,
     return sound;
 }
 
-static strings undefined_in(struct host *host, const struct process *process, const struct loaded *asker, strings symbols)
+static strings undefined_in(struct host *host, const struct process *process, const struct loaded *asker,
+                            strings symbols)
 {
     /* ROCm's own first: they usually settle it, and the others' tables are large. */
-    for (int own = 1; own >= 0; own--)
+    for (int own = 1; own >= 0 && symbols.count; own--)
         FOR_EACH (object, process->objects)
-            if (symbols.count && *object != asker && (*object)->path && is_rocm_component(path_name((*object)->name)) == own)
+            if (symbols.count && *object != asker && (*object)->path &&
+                is_rocm_component(path_name((*object)->name)) == own)
                 symbols = host_lacks(host, (*object)->path, symbols);
     return symbols;
 }
 
-static void check_symbols(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes)
+static void check_symbols(struct check_run *run, const struct process *process, const struct loaded *object,
+                          const struct stakes *stakes)
 {
-    const strings rows = ini_list(data_section("loader.ini", "symbols"), "symbol");
+    const struct ini_section *symbols = data_section("loader.ini", "symbols");
+    strings rows = {0};
     strings prefixes = {0};
-    FOR_EACH (row, rows)
-        strings_add(&prefixes, str_until(*row, " "));
-    const strings lacking = undefined_in(run->host, process, object, host_imports(run->host, object->path, prefixes));
+    FOR_EACH (row, symbols->entries) {
+        strings_add(&rows, row->value);
+        strings_add(&prefixes, str_until(row->value, " "));
+    }
+    const strings lacking =
+        undefined_in(run->host, process, object, host_imports(run->host, object->path, prefixes));
     const struct loaded *provider = NULL;
     for (size_t i = 0; i < rows.count && lacking.count && !provider; i++)
-        if (str_starts(lacking.items[0], prefixes.items[i]) && !(provider = process_find(process, strings_last(strings_words(rows.items[i])))))
+        if (str_starts(lacking.items[0], prefixes.items[i]) &&
+            !(provider = process_find(process, strings_last(strings_words(rows.items[i])))))
             return; /* a plugin may get it from the program that opens it */
     if (!provider || provider == object)
         return;
     const strings named = {lacking.items, lacking.count < SYMBOLS_NAMED ? lacking.count : SYMBOLS_NAMED};
-    struct finding *finding = loader_raise(run, stakes, "loader.symbol-missing", host_real_path(run->host, provider->path),
-                                           str_format("%s lacks %s%s, which %s needs", provider->path, strings_join(named, ", "), named.count < lacking.count ? " and more" : "", path_name(object->name)));
+    struct finding *finding =
+        loader_raise(run, stakes, "loader.symbol-missing", host_real_path(run->host, provider->path),
+                     str_format("%s lacks %s%s, which %s needs", provider->path, strings_join(named, ", "),
+                                named.count < lacking.count ? " and more" : "", path_name(object->name)));
     if (!finding)
         return;
     finding->effect = str_format("undefined symbol: %s", lacking.items[0]);
     finding_add_evidence(finding, "%s", loaded_chain(provider));
     if (blame_variable(run, finding, provider))
         return;
-    finding->cause = str_format("the two are of different ROCm releases; the loader takes %s", loader_describe(provider));
+    finding->cause =
+        str_format("the two are of different ROCm releases; the loader takes %s", loader_describe(provider));
     restore(run, finding, provider);
 }
 
-static void check_stack(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes)
+static void check_stack(struct check_run *run, const struct process *process, const struct loaded *object,
+                        const struct stakes *stakes)
 {
     const struct loaded *libc = process_find(process, "libc");
     const struct elf_summary *root = process->objects.items[0]->elf;
-    if (!object->at_run_time || !object->elf->executable_stack || (root->interpreter && root->executable_stack) || !libc ||
-        !strings_contain(libc->elf->versions, ini_get(data_section("loader.ini", "glibc"), "strict-stack-version")))
+    if (!object->at_run_time || !object->elf->executable_stack ||
+        (root->interpreter && root->executable_stack) || !libc ||
+        !strings_contain(libc->elf->versions,
+                         ini_get(data_section("loader.ini", "glibc"), "strict-stack-version")))
         return;
     /* A program that is linked with it still starts. */
     const struct stakes opened = {stakes->breaks, stakes->routes & ROUTE_BIT(ROUTE_HIPRTC), {0}};
     const char *real = host_real_path(run->host, object->path);
-    struct finding *finding = loader_raise(run, &opened, "loader.executable-stack", real, str_format("%s asks for an executable stack, which dlopen refuses from glibc 2.41 on", real));
+    struct finding *finding = loader_raise(
+        run, &opened, "loader.executable-stack", real,
+        str_format("%s asks for an executable stack, which dlopen refuses from glibc 2.41 on", real));
     if (!finding)
         return;
     finding->cause = "its PT_GNU_STACK header is executable or absent";
-    finding->effect = str_format("%s: cannot enable executable stack as shared object requires: Invalid argument", path_name(real));
+    finding->effect = str_format(
+        "%s: cannot enable executable stack as shared object requires: Invalid argument", path_name(real));
     finding->path = real;
     remedy_run(run, finding, real, STRINGS("patchelf", "--clear-execstack", real));
     finding_advise(finding, "that needs patchelf 0.18; or link the library again with -Wl,-z,noexecstack");
@@ -185,10 +217,11 @@ static void check_stack(struct check_run *run, const struct process *process, co
 
 static bool installs_check_said_so(const struct check_run *run, const struct loaded *object)
 {
-FOR_EACH (finding, run->report->findings)
-if (str_equal(object->found_by, "LD_LIBRARY_PATH") && str_equal((*finding)->id, "installs.mixed-libraries"))
-return true;
-return false;
+    FOR_EACH (finding, run->report->findings)
+        if (str_equal(object->found_by, "LD_LIBRARY_PATH") &&
+            str_equal((*finding)->id, "installs.mixed-libraries"))
+            return true;
+    return false;
 }
 
 static void check_one_install(struct check_run *run, const struct process *process, const char *stem)
@@ -199,9 +232,11 @@ static void check_one_install(struct check_run *run, const struct process *proce
         return;
     FOR_EACH (each, process->objects) {
         const struct loaded *copy = *each;
-        if (copy == first || !copy->elf || !copy->path || !str_equal(library_stem(str_or(copy->elf->soname, copy->name)), stem))
+        if (copy == first || !copy->elf || !copy->path ||
+            !str_equal(library_stem(str_or(copy->elf->soname, copy->name)), stem))
             continue;
-        struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.two-copies", stem, str_format("one process gets two copies of %s", stem));
+        struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.two-copies", stem,
+                                               str_format("one process gets two copies of %s", stem));
         if (!finding)
             return;
         finding->cause = str_format("%s; and %s", loader_describe(first), loader_describe(copy));
@@ -213,10 +248,14 @@ static void check_one_install(struct check_run *run, const struct process *proce
         return;
     }
     /* One prefix for each package is normal, so only a library that displaces HIP's own counts. */
-    const char *own = hip ? path_join(path_parent(host_real_path(run->host, hip->path)), path_name(str_or(first->elf->soname, first->name))) : NULL;
-    if (!host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip || installs_check_said_so(run, first))
+    const char *own = hip ? path_join(path_parent(host_real_path(run->host, hip->path)),
+                                      path_name(str_or(first->elf->soname, first->name)))
+                          : NULL;
+    if (!host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip ||
+        installs_check_said_so(run, first))
         return;
-    struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(first->path), str_format("%s comes from another install than HIP", stem));
+    struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(first->path),
+                                           str_format("%s comes from another install than HIP", stem));
     if (!finding)
         return;
     finding->effect = "missing symbols, no devices or crashes, when the two are of different releases";
@@ -247,7 +286,9 @@ void loader_judge(struct check_run *run, const struct process *process, const st
         sound &= usable ? check_versions(run, process, object, &own) : object->preloaded;
     }
     FOR_EACH (object, process->objects)
-        if (sound && (*object)->path && (*object)->elf && (is_rocm_component(path_name((*object)->name)) || (!(*object)->parent && process_find(process, "libamdhip64"))))
+        if (sound && (*object)->path && (*object)->elf &&
+            (is_rocm_component(path_name((*object)->name)) ||
+             (!(*object)->parent && process_find(process, "libamdhip64"))))
             check_symbols(run, process, *object, stakes);
     const strings core = ini_words(data_section("loader.ini", "runtime"), "core");
     FOR_EACH (stem, core)

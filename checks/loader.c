@@ -34,12 +34,14 @@ static void check_tools(struct check_run *run)
     if (!build)
         return;
     if (build->hipcc)
-        check_tool(run, build->hipcc->program, &(struct stakes){.breaks = true, .routes = ROUTE_BIT(ROUTE_HIPCC)});
+        check_tool(run, build->hipcc->program,
+                   &(struct stakes){.breaks = true, .routes = ROUTE_BIT(ROUTE_HIPCC)});
     if (!build->clang)
         return;
     const struct stakes stakes = {.breaks = true, .routes = routes_in_use(run) & building};
     const bool *rules = build->clang->rules;
-    strings names = rules[RULE_NEW_DRIVER] ? STRINGS("lld", "clang-linker-wrapper") : STRINGS("lld", "clang-offload-bundler");
+    strings names = rules[RULE_NEW_DRIVER] ? STRINGS("lld", "clang-linker-wrapper")
+                                           : STRINGS("lld", "clang-offload-bundler");
     if (rules[RULE_BUNDLER_OBJCOPY] && !rules[RULE_NEW_DRIVER])
         strings_add(&names, "llvm-objcopy");
     if (build->links)
@@ -57,12 +59,14 @@ static const char *program_runpath(const struct build *build)
 {
     strings directories = {0};
     FOR_EACH (flag, build->flags) {
-        const char *rest = str_or(str_after(flag->value, "-Wl,-rpath"), str_after(flag->value, "-Wl,--rpath"));
+        const char *rest =
+            str_or(str_after(flag->value, "-Wl,-rpath"), str_after(flag->value, "-Wl,--rpath"));
         if (!flag->name && rest && (*rest == ',' || *rest == '='))
             strings_add(&directories, str_until(rest + 1, ","));
     }
     /* Perl's hipcc adds one too, unless a distribution has taken it out. */
-    const bool by_hipcc = build->hipcc && build->hipcc->dialect.perl && build->clang->lineage != LINEAGE_UPSTREAM;
+    const bool by_hipcc =
+        build->hipcc && build->hipcc->dialect.perl && build->clang->lineage != LINEAGE_UPSTREAM;
     if (build->hip.root && (flags_last(build->flags, "-frtlib-add-rpath") || by_hipcc))
         strings_add(&directories, path_join(build->hip.root, "lib"));
     return directories.count ? strings_join(directories, ":") : NULL;
@@ -75,19 +79,24 @@ static void check_built_program(struct check_run *run, const struct elf_summary 
     const char *own = run->install->runtime_library;
     if (!build || !build->clang || !build->links || !runtime->soname)
         return;
-    const struct process *process = process_imagine(run->machine, "a program built here", program_runpath(build));
+    const struct process *process =
+        process_imagine(run->machine, "a program built here", program_runpath(build));
     const struct loaded found = process_look_up(process, process->objects.items[0], runtime->soname);
     /* Whether another make of clang adds a run path is not known, and tarballs expect LD_LIBRARY_PATH. */
-    const struct stakes stakes = {build->clang->lineage == LINEAGE_UPSTREAM, ROUTE_BIT(ROUTE_RUN) | ROUTE_BIT(build->request.route), STRINGS(path_parent(own))};
+    const struct stakes stakes = {build->clang->lineage == LINEAGE_UPSTREAM,
+                                  ROUTE_BIT(ROUTE_RUN) | ROUTE_BIT(build->request.route),
+                                  STRINGS(path_parent(own))};
     if (!found.path) {
         const size_t before = run->raised.count;
-loader_report_missing(run, process, &found, &stakes);
-if (!stakes.breaks && run->raised.count > before) {
-run->raised.items[before]->severity = SEVERITY_NOTE;
-run->raised.items[before]->stops = 0;
-}
+        loader_report_missing(run, process, &found, &stakes);
+        if (!stakes.breaks && run->raised.count > before) {
+            run->raised.items[before]->severity = SEVERITY_NOTE;
+            run->raised.items[before]->stops = 0;
+        }
     } else if (!host_same_file(run->host, found.path, own) && !found.entry.count) {
-        struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(found.path), "a program built here runs with another install's HIP runtime");
+        struct finding *finding =
+            loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(found.path),
+                         "a program built here runs with another install's HIP runtime");
         if (!finding)
             return;
         finding->cause = str_format("the loader takes %s, not %s", loader_describe(&found), own);
@@ -116,7 +125,8 @@ static void check_under_python(struct check_run *run)
     loader_judge(run, process, &(struct stakes){0});
 }
 
-static void check_runtime(struct check_run *run)
+/* Adds what it loads to those seen. */
+static void check_runtime(struct check_run *run, strings *seen)
 {
     const char *path = run->install->runtime_library;
     const struct elf_summary *runtime = host_elf(run->host, path);
@@ -135,23 +145,29 @@ static void check_runtime(struct check_run *run)
     struct process *process = process_imagine(run->machine, "a HIP program", NULL);
     process_load(process, process->objects.items[0], path, false);
     loader_judge(run, process, &stakes);
+    FOR_EACH (object, process->objects)
+        if ((*object)->path && is_rocm_component(path_name((*object)->name)))
+            strings_add_new(seen, host_real_path(run->host, (*object)->path));
     check_library(run, path, &(struct stakes){.breaks = true, .routes = running});
     check_under_python(run);
 }
 
 /* A math library that cannot be loaded leaves the rest of the install working. */
-static size_t check_other_libraries(struct check_run *run)
+static size_t check_other_libraries(struct check_run *run, strings seen)
 {
     const char *directory = path_parent(run->install->runtime_library);
     const strings names = host_list(run->host, directory, "lib*.so.*");
-    strings seen = STRINGS(run->install->runtime_library);
+
     FOR_EACH (name, names) {
-        const char *real = is_rocm_component(*name) ? host_real_path(run->host, path_join(directory, *name)) : NULL;
+        const char *real =
+            is_rocm_component(*name) ? host_real_path(run->host, path_join(directory, *name)) : NULL;
         if (!real || strings_contain(seen, real))
             continue;
         strings_add(&seen, real);
-        const bool needed = str_equal(library_stem(*name), "libhiprtc") && str_ends(real, path_name(run->install->runtime_library) + strlen("libamdhip64"));
-        check_library(run, real, &(struct stakes){.breaks = needed, .routes = needed ? ROUTE_BIT(ROUTE_HIPRTC) : 0});
+        const bool needed = str_equal(library_stem(*name), "libhiprtc") &&
+                            str_ends(real, path_name(run->install->runtime_library) + strlen("libamdhip64"));
+        check_library(run, real,
+                      &(struct stakes){.breaks = needed, .routes = needed ? ROUTE_BIT(ROUTE_HIPRTC) : 0});
     }
     return seen.count;
 }
@@ -165,8 +181,9 @@ static void run_loader(struct check_run *run)
     check_tools(run);
     check_say(run, "the tools load");
     if (run->install->runtime_library) {
-        check_runtime(run);
-        check_say(run, "the tools and %zu libraries load", check_other_libraries(run));
+        strings seen = STRINGS(run->install->runtime_library);
+        check_runtime(run, &seen);
+        check_say(run, "the tools and %zu libraries load", check_other_libraries(run, seen));
     }
     if (run->raised.count)
         check_say(run, "not all loads as it should");

@@ -2,12 +2,21 @@
 
 #include <string.h>
 
+/* Eight bytes at a time, since most keys are paths. */
 static uint32_t hash_of(const char *key, size_t length)
 {
-    uint32_t hash = 2166136261U;
+    static const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = length;
+    for (; length >= sizeof hash; key += sizeof hash, length -= sizeof hash) {
+        uint64_t word;
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ word) * golden;
+        hash ^= hash >> 32;
+    }
     for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)key[i]) * 16777619U;
-    return hash;
+        hash = (hash << 8 | hash >> 56) ^ (unsigned char)key[i];
+    hash *= golden;
+    return (uint32_t)((hash ^ hash >> 29) * golden >> 32);
 }
 
 struct map_entry *map_find(const struct map *map, const char *key, size_t key_length)

@@ -9,7 +9,7 @@
 struct symbol_table {
     Elf *elf;
     Elf_Data *symbols; /* NULL when there is none */
-    size_t names;      /* the section of its strings */
+    Elf_Data *names;
 };
 
 static void close_table(const struct symbol_table *table)
@@ -22,13 +22,23 @@ static struct symbol_table open_table(int fd)
     elf_version(EV_CURRENT);
     struct symbol_table table = {.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL)};
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; table.elf && !table.symbols && (section = elf_nextscn(table.elf, section));) {
+    for (Elf_Scn *section = NULL;
+         table.elf && !table.symbols && (section = elf_nextscn(table.elf, section));) {
         if (gelf_getshdr(section, &header) && header.sh_type == SHT_DYNSYM) {
             table.symbols = elf_getdata(section, NULL);
-            table.names = header.sh_link;
+            table.names = elf_rawdata(elf_getscn(table.elf, header.sh_link), NULL);
         }
     }
     return table;
+}
+
+static const char *name_of(const struct symbol_table *table, const GElf_Sym *symbol)
+{
+    const Elf_Data *names = table->names;
+    if (!names || !names->d_buf || symbol->st_name >= names->d_size ||
+        ((const char *)names->d_buf)[names->d_size - 1])
+        return NULL;
+    return (const char *)names->d_buf + symbol->st_name;
 }
 
 strings elf_imports(int fd, strings prefixes)
@@ -39,10 +49,10 @@ strings elf_imports(int fd, strings prefixes)
     for (int i = 1; table.symbols && gelf_getsym(table.symbols, i, &symbol); i++) {
         if (symbol.st_shndx != SHN_UNDEF || GELF_ST_BIND(symbol.st_info) == STB_WEAK)
             continue;
-        const char *name = elf_strptr(table.elf, table.names, symbol.st_name);
+        const char *name = name_of(&table, &symbol);
         bool wanted = false;
         FOR_EACH (prefix, prefixes)
-            wanted |= str_starts(name, *prefix);
+            wanted = wanted || (name && *name == **prefix && str_starts(name, *prefix));
         if (wanted)
             strings_add(&imports, str_copy(name));
     }
@@ -57,7 +67,7 @@ strings elf_lacks(int fd, strings symbols)
         map_put(&wanted, *name, NEW(bool));
     GElf_Sym symbol;
     for (int i = 1; table.symbols && gelf_getsym(table.symbols, i, &symbol); i++) {
-        const char *name = symbol.st_shndx == SHN_UNDEF ? NULL : elf_strptr(table.elf, table.names, symbol.st_name);
+        const char *name = symbol.st_shndx == SHN_UNDEF ? NULL : name_of(&table, &symbol);
         bool *defined = name ? map_get(&wanted, name) : NULL;
         if (defined)
             *defined = true;
