@@ -193,7 +193,7 @@ static void explain(const struct check_run *run, struct finding *finding, const 
     if (blame_variable(run, finding, *job))
         return;
     finding->cause = "not known: no check predicted it";
-    finding_advise(finding, "hiprtc, its builtins library and comgr must be whole and of one release");
+    finding_advise(finding, "hiprtc and comgr must be whole and of one release");
     remedy_restore(run, finding, job->library, PACKAGES_HIP_RUNTIME);
 }
 
@@ -258,6 +258,15 @@ static bool is_inconclusive(struct check_run *run, const struct plan *plan, cons
     return true;
 }
 
+/* The runner looks at the route that builds, but a library may be needed only at run time. */
+static const char *blocker_of_hiprtc(const struct check_run *run)
+{
+    FOR_EACH (finding, run->report->findings)
+        if ((*finding)->stops & ROUTE_BIT(ROUTE_HIPRTC) && str_equal((*finding)->check, "loader"))
+            return (*finding)->check;
+    return run->blocked_by;
+}
+
 static void run_hiprtc(struct check_run *run)
 {
     const struct plan plan = make_plan(run);
@@ -270,8 +279,9 @@ static void run_hiprtc(struct check_run *run)
         check_say(run, "compiled a kernel with %s", path_name(plan.full.library));
         return;
     }
-    if (run->blocked_by) {
-        check_blocked(run, run->blocked_by);
+    const char *blocker = blocker_of_hiprtc(run);
+    if (blocker) {
+        check_blocked(run, blocker);
         return;
     }
     if (is_inconclusive(run, &plan, &full))

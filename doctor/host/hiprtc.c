@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/str.h"
 
 #define STAGE_MARKER "\nrocm-doctor: hiprtc stage "
@@ -27,15 +28,20 @@ struct api {
     const char *(*status_name)(int status);
 };
 
-static const struct vars *child_environment(const struct vars *env)
+static const struct vars *child_environment(const struct hiprtc_job *job)
 {
     /* comgr would write outside the private directory, and its cache could hide a fault. */
-    env = vars_with(vars_with(env, "AMD_COMGR_CACHE", "0"), "AMD_COMGR_REDIRECT_LOGS", NULL);
+    const struct vars *env =
+        vars_with(vars_with(job->env, "AMD_COMGR_CACHE", "0"), "AMD_COMGR_REDIRECT_LOGS", NULL);
 #ifdef __SANITIZE_ADDRESS__
     /* The inspected libraries are not ours to sanitize, and their crash must stay a signal. */
     env = vars_with(env, "ASAN_OPTIONS",
                     "verify_asan_link_order=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
                     "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0");
+    /* ASan wraps dlopen, which loses the run path by which hiprtc finds comgr. */
+    const char *path = vars_nonempty(env, "LD_LIBRARY_PATH");
+    env = vars_with(env, "LD_LIBRARY_PATH",
+                    str_format("%s%s%s", str_or(path, ""), path ? ":" : "", path_parent(job->library)));
 #endif
     return env;
 }
@@ -47,7 +53,7 @@ const struct probe *hiprtc_probe(const char *name, const struct hiprtc_job *job)
         return NULL;
     struct probe *probe = NEW(struct probe);
     probe->name = name;
-    probe->env = child_environment(job->env);
+    probe->env = child_environment(job);
     LIST_PUSH(&probe->steps, STRINGS(str_copy(self), HIPRTC_CHILD_ARGUMENT, job->library,
                                      str_concat("--offload-arch=", job->target), job->source));
     return probe;
