@@ -34,7 +34,10 @@ libdoctor_a_SOURCES = \
 	checks/installs-lists.c \
 	checks/installs.c \
 	checks/kernels-binary.c \
-	checks/kernels.c \
+	checks/kernels-coverage.c \
+	checks/kernels-forms.c \
+	checks/kernels-remedy.c \
+	checks/kernels.c checks/kernels.h \
 	checks/loader-binary.c \
 	checks/loader-faults.c \
 	checks/loader-missing.c \
@@ -117,6 +120,8 @@ libdoctor_a_SOURCES = \
 	doctor/model/cmake.c doctor/model/cmake.h \
 	doctor/model/cmake_package.c \
 	doctor/model/cmake_values.c doctor/model/cmake_values.h \
+	doctor/model/code_fit.c doctor/model/code_fit.h \
+	doctor/model/code_store.c doctor/model/code_store.h \
 	doctor/model/components.c doctor/model/components.h \
 	doctor/model/data.c doctor/model/data.h \
 	doctor/model/device_libs.c doctor/model/device_libs.h \
@@ -181,6 +186,7 @@ if HAVE_CMOCKA
 check_PROGRAMS = \
 	tests/unit/test_base \
 	tests/unit/test_formats \
+	tests/unit/test_gpu_code \
 	tests/unit/test_host \
 	tests/unit/test_ini \
 	tests/unit/test_preprocessor

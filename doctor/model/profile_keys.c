@@ -56,6 +56,8 @@ const struct profile_key_spec profile_keys[PROFILE_KEY_COUNT] = {
     [CLANG_FLAG] = {"clang", "flag", FORM_LIST},
     [CLANG_ADDS] = {"clang", "adds", FORM_WORDS},
     [CLANG_LACKS] = {"clang", "lacks", FORM_WORDS},
+    [RUNTIME_PATCHED] = {"runtime", "patched", FORM_TEXT},
+    [RUNTIME_ALSO_RUNS] = {"runtime", "also-runs", FORM_LIST},
     [PACKAGES_REINSTALL] = {"packages", "reinstall", FORM_TEXT},
     [PACKAGES_AS_ROOT] = {"packages", "as-root", FORM_YES_NO},
     [PACKAGES_ADVICE] = {"packages", "advice", FORM_TEXT},
@@ -70,6 +72,7 @@ const struct profile_key_spec profile_keys[PROFILE_KEY_COUNT] = {
     [PACKAGES_HIP_DEVEL] = {"packages", "hip-devel", FORM_LIST},
     [PACKAGES_HIP_RUNTIME] = {"packages", "hip-runtime", FORM_LIST},
     [PACKAGES_ROCMINFO] = {"packages", "rocminfo", FORM_LIST},
+    [PACKAGES_MATH_LIBRARIES] = {"packages", "math-libraries", FORM_LIST},
 };
 
 const char *const profile_variables[] = {

@@ -59,3 +59,72 @@ const char *target_isa_library(const char *target)
     const char *processor = target_processor(target);
     return str_format("oclc_isa_version_%s", str_or(str_after(processor, "gfx"), processor));
 }
+
+bool target_is_generic(const char *target)
+{
+    return str_ends(target_processor(target), "-generic");
+}
+
+bool target_features_agree(const char *a, const char *b)
+{
+    const strings ours = strings_split(a, ':');
+    const strings theirs = strings_split(b, ':');
+    for (size_t i = 1; i < ours.count; i++) {
+        const char *opposite = str_ends(ours.items[i], "+") ? "-" : "+";
+        if (strings_contain(theirs, str_concat(str_until(ours.items[i], "+-"), opposite)))
+            return false;
+    }
+    return true;
+}
+
+static strings rule_code(const char *rule)
+{
+    return strings_words(str_until(rule, ":"));
+}
+
+static bool rule_serves(const char *rule, const char *gpu)
+{
+    return strings_match(strings_words(str_after(strchr(rule, ':'), ":")), gpu);
+}
+
+bool processor_stands_in(strings rules, const char *code, const char *gpu)
+{
+    FOR_EACH (rule, rules)
+        if (strings_match(rule_code(*rule), code) && rule_serves(*rule, gpu))
+            return true;
+    return false;
+}
+
+strings processor_siblings(const char *name)
+{
+    const strings rules = ini_list(data_section("gpus.ini", "siblings"), "runs");
+    strings siblings = {0};
+    FOR_EACH (rule, rules) {
+        const strings code = rule_serves(*rule, name) ? rule_code(*rule) : (strings){0};
+        FOR_EACH (sibling, code)
+            if (!str_equal(*sibling, name))
+                strings_add_new(&siblings, *sibling);
+    }
+    return siblings;
+}
+
+const char *processor_version(const char *name)
+{
+    const char *digits = str_after(name, "gfx");
+    long number = 0;
+    if (!digits || strlen(digits) < 3 || !str_to_long(digits, 16, &number))
+        return NULL;
+    return str_format("%lx.%ld.%ld", (unsigned long)number >> 8, number >> 4 & 0xf, number & 0xf);
+}
+
+const char *processor_in_name(const char *file_name)
+{
+    const char *start = strstr(file_name, "gfx");
+    if (!start)
+        return NULL;
+    FOR_EACH (entry, data_section("gpus.ini", "processors")->entries)
+        if (str_starts(start, entry->key) && target_is_generic(entry->key))
+            return entry->key;
+    const size_t digits = strspn(start + strlen("gfx"), "0123456789abcdef");
+    return digits >= 3 ? str_slice(start, strlen("gfx") + digits) : NULL;
+}

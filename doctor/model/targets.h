@@ -20,6 +20,17 @@ strings processor_names(void);
 const char *target_processor(const char *target);
 /* Why the features of a known processor's target id are wrong, or NULL. */
 const char *target_feature_problem(const char *target);
+bool target_is_generic(const char *target);
+/* Whether no feature is on in one target id and off in the other. */
+bool target_features_agree(const char *a, const char *b);
+/* Whether one of the "CODE: GPUS" rules lets code for the first processor run on the second. */
+bool processor_stands_in(strings rules, const char *code, const char *gpu);
+/* The other processors whose code this one can run under HSA_OVERRIDE_GFX_VERSION, the closest first. */
+strings processor_siblings(const char *name);
+/* As that variable spells it: gfx90a is 9.0.10. NULL for a name of another form. */
+const char *processor_version(const char *name);
+/* The processor that a file is named after, as in Kernels-gfx90a-xnack-.hsaco, or NULL. */
+const char *processor_in_name(const char *file_name);
 /* The device library that holds its constants, without ".bc". */
 const char *target_isa_library(const char *target);
 
