@@ -162,7 +162,7 @@ void kernels_judge(struct check_run *run, judged_codes codes, strings wanted)
 {
     struct table table = {0};
     strings heading = STRINGS("GPU code in");
-    strings_extend(&heading, wanted);
+    strings_extend(&heading, wanted.count ? wanted : STRINGS("is for"));
     LIST_PUSH(&table.rows, heading);
     judged_codes usable = {0};
     FOR_EACH (code, codes) {
@@ -170,17 +170,19 @@ void kernels_judge(struct check_run *run, judged_codes codes, strings wanted)
         strings row = STRINGS(code->store.name);
         FOR_EACH (gpu, wanted)
             strings_add(&row, loads ? cell_for(code, *gpu) : "unusable");
+        if (!wanted.count)
+            strings_add(&row, code->store.targets.count ? strings_join(code->store.targets, " ") : "unknown");
         LIST_PUSH(&table.rows, row);
         if (loads)
             LIST_PUSH(&usable, *code);
         check_detail(run, "%s: %s", code->store.name,
                      code->store.targets.count ? strings_join(code->store.targets, " ") : "none");
     }
+    LIST_PUSH(&run->report->tables, table);
     if (!wanted.count) {
         check_say(run, "no GPU is present or named, so only the form of the code was judged");
         return;
     }
-    LIST_PUSH(&run->report->tables, table);
     if (override_is_wrong(run)) {
         check_blocked(run, "gpu");
         return;
