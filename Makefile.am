@@ -38,6 +38,7 @@ libdoctor_a_SOURCES = \
 	checks/kernels-forms.c \
 	checks/kernels-remedy.c \
 	checks/kernels.c checks/kernels.h \
+	checks/known-issues.c \
 	checks/loader-binary.c \
 	checks/loader-faults.c \
 	checks/loader-missing.c \
@@ -48,9 +49,11 @@ libdoctor_a_SOURCES = \
 	checks/wheels-gpus.c \
 	checks/wheels.c checks/wheels.h \
 	doctor/base/arena.c doctor/base/arena.h \
+	doctor/base/attachment.h \
 	doctor/base/file.c doctor/base/file.h \
 	doctor/base/list.c doctor/base/list.h \
 	doctor/base/map.c doctor/base/map.h \
+	doctor/base/mask.c doctor/base/mask.h \
 	doctor/base/path.c doctor/base/path.h \
 	doctor/base/shell.c doctor/base/shell.h \
 	doctor/base/str.c doctor/base/str.h \
@@ -60,13 +63,17 @@ libdoctor_a_SOURCES = \
 	doctor/commands/binary.c \
 	doctor/commands/check.c \
 	doctor/commands/command.c doctor/commands/command.h \
+	doctor/commands/diff.c \
 	doctor/commands/env.c \
+	doctor/commands/explain.c \
 	doctor/commands/farm.c \
 	doctor/commands/help.c \
 	doctor/commands/list.c \
 	doctor/commands/open_catalog.c \
 	doctor/commands/open_subject.c \
 	doctor/commands/options.c doctor/commands/options.h \
+	doctor/commands/scan.c \
+	doctor/commands/snapshot.c \
 	doctor/formats/assignments.c doctor/formats/assignments.h \
 	doctor/formats/bitcode.c doctor/formats/bitcode.h \
 	doctor/formats/bundle.c doctor/formats/bundle.h \
@@ -142,6 +149,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/linker.c doctor/model/linker.h \
 	doctor/model/loader.c doctor/model/loader.h \
 	doctor/model/loader_system.c doctor/model/loader_system.h \
+	doctor/model/privacy.c doctor/model/privacy.h \
 	doctor/model/profile.c doctor/model/profile.h \
 	doctor/model/profile_keys.c doctor/model/profile_keys.h \
 	doctor/model/profile_names.c doctor/model/profile_names.h \

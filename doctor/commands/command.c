@@ -7,10 +7,11 @@
 #include "report/text.h"
 
 extern const struct command check_command, list_command, help_command, farm_command, env_command,
-    binary_command;
+    binary_command, scan_command, explain_command, snapshot_command, diff_command;
 
-const struct command *const commands[] = {&check_command, &list_command,   &help_command, &farm_command,
-                                          &env_command,   &binary_command, NULL};
+const struct command *const commands[] = {&check_command,    &list_command,   &help_command, &farm_command,
+                                          &env_command,      &binary_command, &scan_command, &explain_command,
+                                          &snapshot_command, &diff_command,   NULL};
 
 const struct command *command_find(const char *name)
 {

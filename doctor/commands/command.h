@@ -47,4 +47,11 @@ struct report *new_report(const char *command, const struct subject *subject);
 const char *add_binaries(const struct subject *subject, strings paths, struct report *report);
 void judge_binaries(const struct subject *subject, struct report *report);
 
+/* For a snapshot. Each attach function adds what its command needs, and returns what is wrong or NULL; each
+ * of the others then does what that command does with the attachments of its kind. */
+const char *attach_log(const char *path, attachments *list);
+const char *attach_build_dir(const char *directory, attachments *list);
+void explain_attachments(const struct subject *subject, attachments list, struct report *report);
+void scan_attachments(const struct subject *subject, attachments list, struct report *report);
+
 #endif

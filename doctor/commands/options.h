@@ -12,6 +12,7 @@ enum option {
     OPTION_PREFIX,
     OPTION_COMPILER,
     OPTION_SYSROOT,
+    OPTION_FROM,
     OPTION_ENV,
     OPTION_LAYOUT,
     OPTION_NO_CONFIG,
@@ -24,6 +25,12 @@ enum option {
     OPTION_DRY_RUN,
     OPTION_RELATIVE,
     OPTION_SHELL,
+    OPTION_HERE,
+    OPTION_ROCM_VERSION,
+    OPTION_OUTPUT,
+    OPTION_LOG,
+    OPTION_BINARY,
+    OPTION_BUILD_DIR,
     OPTION_FORMAT,
     OPTION_FAIL_ON,
     OPTION_QUIET,
@@ -37,8 +44,8 @@ enum option {
 /* Which system and install to look at. */
 #define SUBJECT_OPTIONS                                                                                      \
     (OPTION_BIT(OPTION_PREFIX) | OPTION_BIT(OPTION_COMPILER) | OPTION_BIT(OPTION_SYSROOT) |                  \
-     OPTION_BIT(OPTION_ENV) | OPTION_BIT(OPTION_LAYOUT) | OPTION_BIT(OPTION_NO_CONFIG) |                     \
-     OPTION_BIT(OPTION_NO_EXEC))
+     OPTION_BIT(OPTION_FROM) | OPTION_BIT(OPTION_ENV) | OPTION_BIT(OPTION_LAYOUT) |                          \
+     OPTION_BIT(OPTION_NO_CONFIG) | OPTION_BIT(OPTION_NO_EXEC))
 #define SELECTION_OPTIONS                                                                                    \
     (OPTION_BIT(OPTION_OFFLOAD_ARCH) | OPTION_BIT(OPTION_TIMEOUT) | OPTION_BIT(OPTION_ONLY) |                \
      OPTION_BIT(OPTION_SKIP) | OPTION_BIT(OPTION_ENABLE))

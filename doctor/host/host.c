@@ -1,8 +1,10 @@
 #include "host/internal.h"
 
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/str.h"
 
 static const char usual_path[] = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -35,6 +37,19 @@ void host_allow_running(struct host *host, unsigned timeout_seconds)
 bool host_is_live(const struct host *host)
 {
     return host->live;
+}
+
+bool host_is_replay(const struct host *host)
+{
+    return host->replay;
+}
+
+const char *host_name(struct host *host)
+{
+    struct utsname system;
+    AUTO_FREE char *file = host->live ? NULL : host_slurp(host, "/etc/hostname", TEXT_FILE_LIMIT);
+    const char *name = host->live && uname(&system) == 0 ? system.nodename : file;
+    return str_empty(name) ? NULL : str_until(name, ". \n");
 }
 
 bool host_may_run(const struct host *host)

@@ -35,6 +35,10 @@ struct host *host_open(const char *sysroot, const char **error);
 /* Lets probes run; only a live host ever may. */
 void host_allow_running(struct host *host, unsigned timeout_seconds);
 bool host_is_live(const struct host *host);
+/* Whether it is a snapshot. That is live when the system that it recorded was. */
+bool host_is_replay(const struct host *host);
+/* Up to the first dot; NULL when it is not known. It is never recorded. */
+const char *host_name(struct host *host);
 bool host_may_run(const struct host *host);
 const struct vars *host_environment(const struct host *host);
 const char *host_directory(const struct host *host);

@@ -28,7 +28,8 @@ struct host {
     struct backend backend;
     struct node *root;
     bool live;
-    unsigned timeout_seconds; /* 0 when nothing may run */
+    const struct recording *replay; /* NULL unless it is a snapshot */
+    unsigned timeout_seconds;       /* 0 when nothing may run */
     uint32_t user;
     const char *directory;
     const struct vars *environment;

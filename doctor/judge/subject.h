@@ -2,6 +2,7 @@
 #ifndef JUDGE_SUBJECT_H
 #define JUDGE_SUBJECT_H
 
+#include "base/attachment.h"
 #include "model/build.h"
 #include "model/discovery.h"
 #include "model/gpu.h"
@@ -15,6 +16,7 @@ struct subject {
     bool has_command;
     strings command_arguments;
     strings named_targets;
+    attachments attachments; /* those of the snapshot, with --from */
 };
 
 typedef LIST(struct build_request) build_requests;
