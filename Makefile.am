@@ -167,6 +167,7 @@ libdoctor_a_SOURCES = \
 	doctor/report/report.c doctor/report/report.h \
 	doctor/report/text.c doctor/report/text.h \
 	doctor/report/text_layout.c \
+	doctor/scan/scan.h \
 	doctor/store/farm_writer.c doctor/store/farm_writer.h \
 	doctor/store/files.c doctor/store/files.h
 

@@ -1,0 +1,31 @@
+/* Judging a project: its sources, its build files and what a build directory records. */
+#ifndef SCAN_SCAN_H
+#define SCAN_SCAN_H
+
+#include "base/version.h"
+#include "judge/subject.h"
+#include "report/report.h"
+
+struct scan {
+    const struct subject *subject; /* its judged install may be NULL */
+    struct version release;        /* --rocm-version, or the install's; no parts when neither is known */
+    struct version hip;
+    int clang; /* the major version whose rules hold, or 0 */
+    bool against_install;
+    strings targets;
+    strings components; /* such as hipcub or ck, seen in includes, or identifiers that known issues ask for */
+    struct report *report;
+};
+
+/* Against the subject's install, if it has one. */
+struct scan scan_begin(const struct subject *subject, struct report *report);
+/* Against that release instead. Returns what is wrong, or NULL. */
+const char *scan_choose_release(struct scan *scan, const char *release);
+
+/* These add the targets that they see, so they come before the sources. Each returns what is wrong, or NULL. */
+const char *scan_compile_commands(struct scan *scan, const char *path);
+const char *scan_cmake_cache(struct scan *scan, const char *path);
+/* Comes last. */
+void scan_finish(struct scan *scan);
+
+#endif
