@@ -54,7 +54,9 @@ libdoctor_a_SOURCES = \
 	doctor/base/list.c doctor/base/list.h \
 	doctor/base/map.c doctor/base/map.h \
 	doctor/base/mask.c doctor/base/mask.h \
+	doctor/base/needles.c doctor/base/needles.h \
 	doctor/base/path.c doctor/base/path.h \
+	doctor/base/progress.c doctor/base/progress.h \
 	doctor/base/shell.c doctor/base/shell.h \
 	doctor/base/str.c doctor/base/str.h \
 	doctor/base/utf8.c doctor/base/utf8.h \
@@ -91,6 +93,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/ini.c doctor/formats/ini.h \
 	doctor/formats/kpack.c doctor/formats/kpack.h \
 	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
+	doctor/formats/log.c doctor/formats/log.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
 	doctor/host/access.c doctor/host/access.h \
 	doctor/host/answers.c \
