@@ -113,6 +113,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/search.c \
 	doctor/host/startup.c doctor/host/startup.h \
 	doctor/judge/check.c doctor/judge/check.h \
+	doctor/judge/known_issues.c doctor/judge/known_issues.h \
 	doctor/judge/remedy.h \
 	doctor/judge/remedy_files.c \
 	doctor/judge/remedy_flags.c \

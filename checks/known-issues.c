@@ -1,13 +1,40 @@
+#include "base/str.h"
 #include "judge/check.h"
+#include "judge/known_issues.h"
+
+/* A default of hipcc or clang says nothing of what the user builds for. */
+static strings wanted_targets(const struct check_run *run)
+{
+    strings targets = strings_copy(subject_targets(run->subject));
+    if (run->build)
+        FOR_EACH (flag, run->build->flags)
+            if (str_equal(flag->name, "--offload-arch") && flag_origin(flag)->kind != ORIGIN_HIPCC)
+                strings_extend(&targets, strings_words(flag->value));
+    return targets.count ? targets : known_issues_installed_targets(run->host, run->install);
+}
 
 static void run_known_issues(struct check_run *run)
 {
-    check_skip(run, "not written yet");
+    const struct clang *clang = run->build ? run->build->clang : NULL;
+    struct circumstances circumstances = {
+        .release = version_parse(install_behind(run->install)->release),
+        .clang = clang ? clang->major : 0,
+        .targets = wanted_targets(run),
+        .components = known_issues_components(run->host, run->install),
+    };
+    if (clang && run->build->gcc.major)
+        strings_add(&circumstances.components, str_format("libstdc++-%d", run->build->gcc.major));
+    run->raised = known_issues_find(run->host, run->install, &circumstances);
+    if (run->raised.count)
+        check_say(run, "%zu known issue%s may apply", run->raised.count, str_plural(run->raised.count));
+    else
+        check_say(run, "none is known to apply");
 }
 
 const struct check known_issues_check = {
     .id = "known-issues",
-    .summary = "not written yet",
+    .summary = "reported faults of this release, for the GPUs and components in use",
+    .needs = NEEDS("install"),
     .scope = SCOPE_INSTALL,
     .run = run_known_issues,
 };
