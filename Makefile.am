@@ -105,6 +105,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/hiprtc.c doctor/host/hiprtc.h \
 	doctor/host/host.c doctor/host/host.h \
 	doctor/host/internal.h \
+	doctor/host/inventory.c doctor/host/inventory.h \
 	doctor/host/libraries.c doctor/host/libraries.h \
 	doctor/host/packages.c doctor/host/packages.h \
 	doctor/host/probe.c doctor/host/probe.h \
@@ -164,6 +165,7 @@ libdoctor_a_SOURCES = \
 	doctor/model/wheels_families.c \
 	doctor/model/wheels_torch.c \
 	doctor/model/wrapper.c doctor/model/wrapper.h \
+	doctor/report/facts.c doctor/report/facts.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \
 	doctor/report/json.c doctor/report/json.h \
