@@ -77,13 +77,18 @@ void judge_binaries(const struct subject *subject, struct report *report)
 
 static enum exit_status run_binary(const struct options *options)
 {
-    if (!options->operands.count)
-        return trouble("binary takes the programs, libraries or directories to judge");
+    
     const struct subject *subject = open_subject(options, &(struct subject_request){0});
     if (!subject)
         return EXIT_TROUBLE;
-    struct report *report = new_report("binary", subject);
-    const char *error = add_binaries(subject, options->operands, report);
+    strings paths = strings_copy(options->operands);
+FOR_EACH (attachment, subject->attachments)
+if (!options->operands.count && str_equal(attachment->kind, "binary"))
+strings_add(&paths, attachment->name);
+if (!paths.count)
+return trouble("binary takes the programs, libraries or directories to judge");
+struct report *report = new_report("binary", subject);
+const char *error = add_binaries(subject, paths, report);
     if (error)
         return trouble("%s", error);
     judge_binaries(subject, report);

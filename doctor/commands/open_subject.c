@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "host/snapshot.h"
 #include "model/data.h"
 #include "model/targets.h"
 
@@ -17,7 +18,7 @@ static bool is_assignment(const char *word)
 }
 
 /* Each of the next functions returns what is wrong, or NULL. */
-static const char *open_machine(const struct options *options, struct machine *machine)
+static const char *open_machine(const struct options *options, struct machine *machine, struct snapshot_notes *notes)
 {
     const char *error = NULL;
     long timeout = DEFAULT_TIMEOUT;
@@ -27,9 +28,14 @@ static const char *open_machine(const struct options *options, struct machine *m
     FOR_EACH (assignment, options->values[OPTION_ENV])
         if (!is_assignment(*assignment))
             return str_format("--env takes NAME=VALUE, not '%s'", *assignment);
-    if (!(machine->host = host_open(option_value(options, OPTION_SYSROOT), &error)))
-        return error;
-    if (!option_given(options, OPTION_NO_EXEC))
+    const char *snapshot = option_value(options, OPTION_FROM);
+if (snapshot && option_given(options, OPTION_SYSROOT))
+return "--from and --sysroot each name the system to inspect; give one";
+machine->host = snapshot ? host_replay(snapshot, notes, &error) : host_open(option_value(options, OPTION_SYSROOT), &error);
+if (!machine->host)
+return error;
+/* What a snapshot's probes did says nothing of another environment. */
+if (!option_given(options, OPTION_NO_EXEC) && !(snapshot && option_given(options, OPTION_ENV)))
         host_allow_running(machine->host, (unsigned)timeout);
     machine->env = vars_from_assignments(host_environment(machine->host), options->values[OPTION_ENV]);
     machine->system = system_identify(machine->host);
@@ -119,19 +125,37 @@ static const char *take_targets(struct subject *subject, strings targets)
     return NULL;
 }
 
-static const char *prepare(struct subject *subject, const struct options *options,
-                           const struct subject_request *request)
+/* A replay judges what was judged when the snapshot was taken, unless the options say otherwise. */
+static struct options with_recorded_request(const struct options *given, const struct subject_request *request, const struct snapshot_notes *notes)
 {
+    struct options options = *given;
+    if (!request->prefix && !request->command.count && !option_given(given, OPTION_PREFIX) && !option_given(given, OPTION_COMPILER)) {
+        options.values[OPTION_PREFIX] = STRINGS(notes->prefix);
+        options.values[OPTION_COMPILER] = STRINGS(notes->compiler);
+        if (!option_given(given, OPTION_LAYOUT))
+            options.values[OPTION_LAYOUT] = STRINGS(notes->layout);
+    }
+    if (!option_given(given, OPTION_OFFLOAD_ARCH))
+        options.values[OPTION_OFFLOAD_ARCH] = notes->targets;
+    return options;
+}
+
+static const char *prepare(struct subject *subject, const struct options *given, const struct subject_request *request)
+{
+    struct snapshot_notes notes = {0};
+    const char *error = open_machine(given, &subject->machine, &notes);
+    if (error)
+        return error;
+    subject->attachments = notes.attachments;
+    const struct options options = with_recorded_request(given, request, &notes);
     struct discovery_hints hints = {0};
-    const char *layout = request->detects_layout ? NULL : option_value(options, OPTION_LAYOUT);
-    const char *compiler = option_value(options, OPTION_COMPILER);
+    const char *layout = request->detects_layout ? NULL : option_value(&options, OPTION_LAYOUT);
+    const char *compiler = option_value(&options, OPTION_COMPILER);
     if (layout && !(hints.layout = catalog_select(subject->catalog, layout)).profiles.count)
         return unknown_name_error("layout", layout, catalog_names(subject->catalog));
     if (compiler && request->command.count)
         return "--compiler cannot be used with a command, which names its own";
-    const char *error = open_machine(options, &subject->machine);
-    if (!error)
-        error = take_prefix(options, request->prefix, subject->machine.host, &hints.prefix);
+    error = take_prefix(&options, request->prefix, subject->machine.host, &hints.prefix);
     if (!error && (compiler || request->command.count))
         error = compiler ? take_compiler(subject, compiler) : take_command(subject, request->command);
     if (error)
@@ -139,7 +163,7 @@ static const char *prepare(struct subject *subject, const struct options *option
     hints.compiler = subject->compiler;
     subject->discovery = discover_installs(&subject->machine, subject->catalog, &hints);
     subject->gpus = gpus_find(subject->machine.host, subject->machine.env);
-    return take_targets(subject, option_words(options, OPTION_OFFLOAD_ARCH));
+    return take_targets(subject, option_words(&options, OPTION_OFFLOAD_ARCH));
 }
 
 const struct subject *open_subject(const struct options *options, const struct subject_request *request)

@@ -1,14 +1,142 @@
 #include "commands/command.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/str.h"
+#include "host/snapshot.h"
+#include "judge/settings.h"
+#include "model/privacy.h"
+#include "model/targets.h"
+#include "report/facts.h"
+#include "report/json.h"
+#include "report/text.h"
+#include "store/snapshot_writer.h"
+
+/* The host records what it is asked, so each question that a replay may put has to be put now. */
+static void rehearse(const struct subject *subject, const struct selection *selection, strings binaries)
+{
+    struct report *report = new_report("check", subject);
+    judge(subject, selection, report);
+    json_decref(json_of_report(report));
+    facts_collect(report);
+    if (binaries.count && !add_binaries(subject, binaries, report = new_report("binary", subject)))
+        judge_binaries(subject, report);
+}
+
+static void rehearse_install(const struct subject *original, const char *prefix, strings binaries)
+{
+    struct selection selection = {0};
+    const checks all = checks_all();
+    FOR_EACH (check, all)
+        if (!(*check)->probe)
+            LIST_PUSH(&selection.running, *check);
+    struct subject *subject = arena_copy(original, sizeof *original);
+    subject->compiler = NULL;
+    subject->discovery = discover_installs(&subject->machine, subject->catalog, &(struct discovery_hints){.prefix = prefix});
+    subject->named_targets = (strings){0};
+    rehearse(subject, &selection, binaries);
+    if (subject->discovery.judged)
+        settings_search(subject);
+    subject->named_targets = processor_names();
+    rehearse(subject, &selection, binaries);
+}
+
+static const char *gather_evidence(const struct options *options, const struct subject *subject, attachments *evidence)
+{
+    const char *error = NULL;
+    FOR_EACH (log, options->values[OPTION_LOG])
+        error = error ? error : attach_log(*log, evidence);
+    FOR_EACH (directory, options->values[OPTION_BUILD_DIR])
+        error = error ? error : attach_build_dir(*directory, evidence);
+    if (!error && option_given(options, OPTION_BINARY))
+        error = add_binaries(subject, options->values[OPTION_BINARY], new_report("binary", subject));
+    if (error)
+        return error;
+    FOR_EACH (path, options->values[OPTION_BINARY])
+        LIST_PUSH(evidence, {"binary", path_absolute(host_directory(subject->machine.host), *path), NULL});
+    return NULL;
+}
+
+static const char *take_snapshot(const struct options *options, const struct subject *subject, const struct selection *selection, struct snapshot_notes *notes)
+{
+    struct report *report = new_report("check", subject);
+    judge(subject, selection, report);
+    const facts summary = facts_collect(report);
+    FOR_EACH (fact, summary)
+        strings_extend(&notes->facts, STRINGS(fact->name, str_or(fact->value, "unknown")));
+    const strings binaries = options->values[OPTION_BINARY];
+    rehearse(subject, selection, binaries);
+    rehearse_install(subject, NULL, binaries);
+    FOR_EACH (install, subject->discovery.installs)
+        rehearse_install(subject, (*install)->prefix, binaries);
+    if (option_given(options, OPTION_LOG))
+        explain_attachments(subject, notes->attachments, new_report("explain", subject));
+    if (option_given(options, OPTION_BUILD_DIR))
+        scan_attachments(subject, notes->attachments, new_report("scan", subject));
+    return host_record(subject->machine.host, shareable_variables(subject->machine.env), notes, mask_for(&subject->machine));
+}
+
+/* NULL for standard output. A megabyte of JSON is of no use on a terminal. */
+static const char *destination(const struct options *options)
+{
+    const char *named = option_value(options, OPTION_OUTPUT);
+    if (named || !isatty(STDOUT_FILENO))
+        return str_equal(named, "-") ? NULL : named;
+    char name[64];
+    struct tm local;
+    strftime(name, sizeof name, "rocm-doctor-%Y%m%d-%H%M%S.json", localtime_r(&(time_t){time(NULL)}, &local));
+    return str_copy(name);
+}
+
 static enum exit_status run_snapshot(const struct options *options)
 {
-    (void)options;
-    return trouble("not written yet");
+    if (options->operands.count > 1)
+        return trouble("snapshot takes one PREFIX; name the file to write with -o");
+    const char *path = destination(options);
+    const char *problem = path ? snapshot_may_replace(path) : NULL;
+    if (problem)
+        return trouble("%s", problem);
+    struct selection selection;
+    const struct subject_request request = {.prefix = strings_first(options->operands)};
+    const struct subject *subject = open_selection(options, &selection) ? open_subject(options, &request) : NULL;
+    if (!subject)
+        return EXIT_TROUBLE;
+    const char *layout = option_value(options, OPTION_LAYOUT);
+    struct snapshot_notes notes = {
+        .prefix = str_or(request.prefix, option_value(options, OPTION_PREFIX)),
+        .compiler = subject->compiler,
+        .layout = str_contains(layout, "/") || str_ends(layout, ".ini") ? NULL : layout,
+        .targets = subject->named_targets,
+        .under_sudo = host_is_live(subject->machine.host) && !str_empty(getenv("SUDO_USER")),
+    };
+    if ((problem = gather_evidence(options, subject, &notes.attachments)))
+        return trouble("%s", problem);
+    if (notes.under_sudo)
+        text_line(stderr, "%s: warning: under sudo this is not the user's environment or groups; take the snapshot as the user who has the problem", PACKAGE_NAME);
+
+    const char *text = take_snapshot(options, subject, &selection, &notes);
+    if (strlen(text) > SNAPSHOT_LIMIT)
+        return trouble("the snapshot would be larger than the limit of %d MiB; attach less", SNAPSHOT_LIMIT >> 20);
+    if (!path)
+        fputs(text, stdout);
+    else if ((problem = snapshot_write(path, text)))
+        return trouble("%s", problem);
+    else if (isatty(STDERR_FILENO) && !option_given(options, OPTION_QUIET))
+        text_line(stderr, "Wrote %s (%zu kB). Names are masked; look it over before you send it.", path, strlen(text) / 1000);
+    return EXIT_CLEAN;
 }
 
 const struct command snapshot_command = {
     .name = "snapshot",
-    .usages = USAGES("\tnot written yet"),
-    .description = "",
+    .usages = USAGES("[-o FILE] [PREFIX]\trecord this system for a ticket"),
+    .description = "Writes one JSON file from which --from gives the same findings on another machine. It holds only "
+                   "ROCm-related variables, and no source or start-up files. The user's and the host's name, the home "
+                   "directory, GPU serial numbers and credentials in URLs are masked.",
+    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | OPTION_BIT(OPTION_QUIET) | OPTION_BIT(OPTION_OUTPUT) |
+               OPTION_BIT(OPTION_LOG) | OPTION_BIT(OPTION_BINARY) | OPTION_BIT(OPTION_BUILD_DIR),
     .run = run_snapshot,
 };

@@ -9,55 +9,54 @@
 
 enum { FIRST_READ = 4096 };
 
-struct answer {
-    const void *value;
-    const struct doubt *doubt;
-};
-
-static const char *full_key(const struct question *question, const char *key)
+/* A new answer has neither a value nor a doubt, unless a snapshot gives it one. */
+static struct answer *answer_for(struct host *host, const struct question *question, const char *key)
 {
-    return str_concat(str_concat(question->kind, ":"), key);
-}
-
-static struct answer *store(struct host *host, const struct question *question, const char *key)
-{
-    struct answer *answer = NEW(struct answer);
-    map_put(&host->answers, full_key(question, key), answer);
+    const char *full_key = str_concat(str_concat(question->kind, ":"), key);
+    struct answer *answer = map_get(&host->answers, full_key);
+    if (!answer) {
+        answer = NEW(struct answer);
+        *answer = (struct answer){.question = question, .key = key};
+        map_put(&host->answers, full_key, answer);
+        if (host->replay)
+            recording_load_answer(host->replay, answer);
+    }
     return answer;
 }
 
-static const void *give(struct host *host, const struct answer *answer)
+static const void *give(struct host *host, struct answer *answer)
 {
+    answer->seen |= !host->asking && (answer->value || answer->doubt);
     host_add_doubt(host, answer->doubt);
     return answer->doubt ? NULL : answer->value;
 }
 
 const void *host_recall(struct host *host, const struct question *question, const char *key)
 {
-    const struct answer *answer = map_get(&host->answers, full_key(question, key));
-    return answer ? give(host, answer) : NULL;
+    return give(host, answer_for(host, question, key));
 }
 
 void host_remember(struct host *host, const struct question *question, const char *key, const void *answer)
 {
-    store(host, question, key)->value = answer;
+    answer_for(host, question, key)->value = answer;
 }
 
-static const void *ask_once(const struct question *question, const char *key, const char *path,
-                            struct query query)
+static const void *ask_once(const struct question *question, const char *key, const char *path, struct query query)
 {
     struct host *host = query.host;
-    struct answer *answer = map_get(&host->answers, full_key(question, key));
-    if (answer)
+    struct answer *answer = answer_for(host, question, key);
+    if (answer->value || answer->doubt)
         return give(host, answer);
     AUTO_CLOSE const int fd = path ? host->backend.open(&host->backend, path) : -1;
     query.fd = fd;
     void *value = arena_alloc(question->answer_size);
     const size_t mark = host_doubt_mark(host);
+    host->asking++;
     const char *failure = path && fd < 0 ? strerror(-fd) : question->ask(&query, value);
+    host->asking--;
     host_forget_doubts(host, mark);
-    answer = store(host, question, key);
-    *answer = (struct answer){value, failure ? doubt_new(str_or(path, key), failure) : NULL};
+    answer->value = value;
+    answer->doubt = failure ? doubt_new(str_or(path, key), failure) : NULL;
     return give(host, answer);
 }
 
@@ -106,7 +105,7 @@ char *host_slurp(struct host *host, const char *path, size_t limit)
     const size_t mark = host_doubt_mark(host);
     const struct file_status *status = host_stat(host, path);
     host_forget_doubts(host, mark);
-    if (status->kind != NODE_FILE || status->size > limit)
+    if (status->kind != NODE_FILE || status->size > limit || host->replay)
         return NULL;
     AUTO_CLOSE const int fd = host->backend.open(&host->backend, status->path);
     return fd < 0 ? NULL : query_content(&(struct query){.fd = fd, .size = status->size});

@@ -4,11 +4,6 @@
 #include "host/internal.h"
 #include "model/targets.h"
 
-struct archive_answer {
-    bool is_archive;
-    strings targets;
-};
-
 static const char *name_processor(unsigned machine)
 {
     const strings names = processor_names();
@@ -32,15 +27,15 @@ const struct gpu_code *host_gpu_code(struct host *host, const char *path)
 
 static const char *ask_kpack_targets(const struct query *query, void *answer)
 {
-    struct archive_answer *archive = answer;
+    struct kpack_archive *archive = answer;
     archive->is_archive = kpack_read_archive((struct extent){query->fd, 0, query->size}, &archive->targets);
     return NULL;
 }
 
 const strings *host_kpack_targets(struct host *host, const char *path)
 {
-    static const struct question question = {"kpack-targets", sizeof(struct archive_answer),
+    static const struct question question = {"kpack-targets", sizeof(struct kpack_archive),
                                              ask_kpack_targets};
-    const struct archive_answer *archive = host_ask_file(host, &question, path, NULL);
+    const struct kpack_archive *archive = host_ask_file(host, &question, path, NULL);
     return archive && archive->is_archive ? &archive->targets : NULL;
 }

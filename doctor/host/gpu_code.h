@@ -5,6 +5,11 @@
 #include "formats/gpu_code.h"
 #include "host/host.h"
 
+struct kpack_archive {
+bool is_archive;
+strings targets;
+};
+
 /* NULL when unreadable; all empty for a file with no GPU code. */
 const struct gpu_code *host_gpu_code(struct host *host, const char *path);
 /* NULL when it is no readable archive. */

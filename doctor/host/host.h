@@ -26,13 +26,14 @@ struct file_status {
 struct doubt {
     const char *path;
     const char *reason;
+bool unrecorded; /* a snapshot lacks it, which is no fault of the system */
 };
 
 struct host;
 
 /* The running system when sysroot is NULL. On failure NULL, and *error says why. */
 struct host *host_open(const char *sysroot, const char **error);
-/* Lets probes run; only a live host ever may. */
+/* Lets probes run; only a live host ever may. A snapshot then gives the results that it has. */
 void host_allow_running(struct host *host, unsigned timeout_seconds);
 bool host_is_live(const struct host *host);
 /* Whether it is a snapshot. That is live when the system that it recorded was. */

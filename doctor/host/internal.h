@@ -13,6 +13,8 @@ struct node {
     bool listed;
     const struct doubt *listing_doubt;
     strings names;
+strings patterns; /* those that a snapshot should record, or has */
+bool seen; /* by a caller, rather than while a question was being answered */
 };
 
 /* A tree that is asked about one real path at a time. Each function returns 0 or a negative errno, but for
@@ -34,6 +36,7 @@ struct host {
     const char *directory;
     const struct vars *environment;
     struct map answers;
+int asking; /* how many questions are being answered; what they look at stays out of a snapshot */
     LIST(const struct doubt *) doubts;
 };
 
@@ -51,6 +54,27 @@ struct question {
     /* Returns why there is no answer, or NULL. */
     const char *(*ask)(const struct query *query, void *answer);
 };
+
+struct answer {
+const struct question *question;
+const char *key;
+const void *value;
+const struct doubt *doubt;
+bool seen; /* as for a node */
+};
+
+struct host *host_new(void);
+/* Only "*" is special; it skips a leading dot. */
+bool name_matches(const char *pattern, const char *name);
+
+#define SNAPSHOT_KIND "rocm-doctor snapshot"
+extern const char *const node_kind_names[];
+const struct doubt *doubt_unrecorded(const char *what);
+void recording_load_node(const struct recording *recording, struct node *node);
+void recording_load_listing(const struct recording *recording, struct node *node);
+void recording_load_answer(const struct recording *recording, struct answer *answer);
+bool recording_covers(const struct node *directory, const char *name_or_pattern);
+bool recording_ran_probes(const struct recording *recording);
 
 int directory_backend_open(struct backend *backend, const char *path);
 struct node *host_resolve(struct host *host, const char *path, bool follow_last);

@@ -168,16 +168,25 @@ static void run_batch(struct batch *batch)
     sigprocmask(SIG_SETMASK, &batch->original_mask, NULL);
 }
 
+/* A recorded result counts only for the same commands. rocm-doctor's own path differs between machines. */
+static const char *key_of(const struct probe *probe)
+{
+strings words = {0};
+FOR_EACH (step, probe->steps)
+strings_extend(&words, (strings){step->items + probe->runs_self, step->count - probe->runs_self});
+return str_format("the %s probe\n%s", probe->name, strings_join(words, " "));
+}
+
 void host_run_probes(struct host *host, probes wanted)
 {
-    if (!host_may_run(host))
+if (!host_may_run(host) || host->replay)
         return;
     struct batch batch = {.timeout_seconds = host->timeout_seconds};
     FOR_EACH (probe, wanted) {
-        if (host_recall(host, &probe_question, (*probe)->name))
+        if (host_recall(host, &probe_question, key_of(*probe)))
             continue;
         struct probe_result *result = NEW(struct probe_result);
-        host_remember(host, &probe_question, (*probe)->name, result);
+        host_remember(host, &probe_question, key_of(*probe), result);
         LIST_PUSH(&batch.jobs, {.probe = *probe, .result = result});
     }
     if (batch.jobs.count)
@@ -187,7 +196,7 @@ void host_run_probes(struct host *host, probes wanted)
 const struct probe_result *host_probe(struct host *host, const struct probe *probe)
 {
     host_run_probes(host, (probes){&probe, 1});
-    return host_recall(host, &probe_question, probe->name);
+    return host_may_run(host) ? host_recall(host, &probe_question, key_of(probe)) : NULL;
 }
 
 const char *probe_describe(const struct probe_result *result)

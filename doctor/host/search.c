@@ -8,7 +8,7 @@
 #include "base/str.h"
 
 /* Not fnmatch: patterns hold directory names from the system, whose brackets must stay literal. */
-static bool matches(const char *pattern, const char *name)
+bool name_matches(const char *pattern, const char *name)
 {
     if (*name == '.' && *pattern != '.')
         return false;
@@ -37,7 +37,14 @@ strings host_list(struct host *host, const char *directory, const char *pattern)
     struct node *node = host_resolve(host, directory, true);
     if (!node || node->status.kind != NODE_DIRECTORY)
         return found;
-    if (!node->listed) {
+    if (host->replay) {
+recording_load_listing(host->replay, node);
+if (!node->listing_doubt && !recording_covers(node, pattern))
+host_add_doubt(host, doubt_unrecorded(path_join(node->status.path, pattern)));
+} else if (!host->asking) {
+strings_add_new(&node->patterns, pattern);
+}
+if (!node->listed) {
         node->listed = true;
         const int error = -host->backend.list(&host->backend, node->status.path, &node->names);
         if (error)
@@ -47,7 +54,7 @@ strings host_list(struct host *host, const char *directory, const char *pattern)
     }
     host_add_doubt(host, node->listing_doubt);
     FOR_EACH (name, node->names)
-        if (matches(pattern, *name))
+        if (name_matches(pattern, *name))
             strings_add(&found, *name);
     strings_sort(found);
     return found;

@@ -48,7 +48,11 @@ static void keep_findings(struct report *report, findings raised)
 static void give_up_for_doubt(struct check_run *run, const struct doubt *doubt)
 {
     run->raised = (findings){0};
-    check_skip(run, "cannot read %s: %s", doubt->path, doubt->reason);
+    if (doubt->unrecorded) {
+check_skip(run, "%s is %s", doubt->path, doubt->reason);
+return;
+}
+check_skip(run, "cannot read %s: %s", doubt->path, doubt->reason);
     FOR_EACH (finding, run->report->findings)
         if (str_equal((*finding)->id, "input.unreadable") && str_equal((*finding)->path, doubt->path))
             return;

@@ -11,13 +11,13 @@
  * the paths to make sense. */
 static bool is_common_name(const char *name)
 {
-    const char *component = str_concat("/", name);
+    const size_t length = strlen(name);
     if (strings_contain(ini_words(data_section("privacy.ini", "names"), "common"), name))
         return true;
     for (const struct embedded_file *file = embedded_files; file->name; file++)
-        for (const char *at = file->text; (at = strstr(at, component)); at++)
-            if (strchr("/*\n ", at[strlen(component)]))
-                return true;
+        for (const char *at = file->text; (at = strstr(at, name)); at++)
+if (at > file->text && ((at[-1] == '/' && strchr("/*\n ", at[length])) || (at[-1] == ' ' && at[length] == '/')))
+return true;
     return false;
 }
 
