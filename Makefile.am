@@ -96,6 +96,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/log.c doctor/formats/log.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
 	doctor/host/access.c doctor/host/access.h \
+	doctor/host/answer_formats.c \
 	doctor/host/answers.c \
 	doctor/host/child.c doctor/host/child.h \
 	doctor/host/cmake.c doctor/host/cmake.h \
@@ -109,9 +110,13 @@ libdoctor_a_SOURCES = \
 	doctor/host/libraries.c doctor/host/libraries.h \
 	doctor/host/packages.c doctor/host/packages.h \
 	doctor/host/probe.c doctor/host/probe.h \
+	doctor/host/records.c doctor/host/records.h \
 	doctor/host/resolve.c \
 	doctor/host/scratch.c doctor/host/scratch.h \
 	doctor/host/search.c \
+	doctor/host/snapshot.h \
+	doctor/host/snapshot_load.c \
+	doctor/host/snapshot_save.c \
 	doctor/host/startup.c doctor/host/startup.h \
 	doctor/judge/check.c doctor/judge/check.h \
 	doctor/judge/known_issues.c doctor/judge/known_issues.h \
@@ -175,7 +180,8 @@ libdoctor_a_SOURCES = \
 	doctor/report/text_layout.c \
 	doctor/scan/scan.h \
 	doctor/store/farm_writer.c doctor/store/farm_writer.h \
-	doctor/store/files.c doctor/store/files.h
+	doctor/store/files.c doctor/store/files.h \
+	doctor/store/snapshot_writer.c doctor/store/snapshot_writer.h
 
 # The folders are prerequisites too, so that removing a file from one is noticed.
 finding_texts = $(sort $(wildcard $(srcdir)/checks/data/findings/*.ini))

@@ -1,5 +1,5 @@
-/* The answers that a snapshot holds. Released snapshots must keep opening: add fields and kinds, but never rename
- * or renumber one. */
+/* The answers that a snapshot holds. Released snapshots must keep opening: add fields and kinds, but never
+ * rename or renumber one. */
 #include "host/records.h"
 
 #include <limits.h>
@@ -14,12 +14,25 @@
 
 #define RECORD(type, ...)                                                                                    \
     {                                                                                                        \
-        sizeof(type), (const struct field[]){__VA_ARGS__}, sizeof((const struct field[]){__VA_ARGS__}) / sizeof(struct field) \
+        sizeof(type), (const struct field[]){__VA_ARGS__},                                                   \
+            sizeof((const struct field[]){__VA_ARGS__}) / sizeof(struct field)                               \
     }
-#define MEMBER(type, member, kind) {#member, kind, offsetof(struct type, member), NULL, INT_MAX}
-#define CHOICE(type, member, last) {#member, FIELD_NUMBER, offsetof(struct type, member), NULL, last}
-#define LIST_OF(type, member, element) {#member, FIELD_LIST, offsetof(struct type, member), &(element), 0}
-#define BARE(kind, element) {NULL, kind, 0, element, INT_MAX}
+#define MEMBER(type, member, kind)                                                                           \
+    {                                                                                                        \
+#member, kind, offsetof(struct type, member), NULL, INT_MAX                                          \
+    }
+#define CHOICE(type, member, last)                                                                           \
+    {                                                                                                        \
+#member, FIELD_NUMBER, offsetof(struct type, member), NULL, last                                     \
+    }
+#define LIST_OF(type, member, element)                                                                       \
+    {                                                                                                        \
+#member, FIELD_LIST, offsetof(struct type, member), &(element), 0                                    \
+    }
+#define BARE(kind, element)                                                                                  \
+    {                                                                                                        \
+        NULL, kind, 0, element, INT_MAX                                                                      \
+    }
 
 static const struct record_type text = RECORD(const char *, BARE(FIELD_TEXT, NULL));
 static const struct record_type word = RECORD(const char *, BARE(FIELD_WORD, NULL));
@@ -28,33 +41,56 @@ static const struct record_type number = RECORD(int, BARE(FIELD_NUMBER, NULL));
 static const struct record_type words = RECORD(strings, BARE(FIELD_LIST, &word));
 static const struct record_type numbers = RECORD(line_numbers, BARE(FIELD_LIST, &number));
 
-static const struct record_type version_need = RECORD(struct version_need, MEMBER(version_need, library, FIELD_WORD), LIST_OF(version_need, versions, word));
+static const struct record_type version_need = RECORD(
+    struct version_need, MEMBER(version_need, library, FIELD_WORD), LIST_OF(version_need, versions, word));
 
-static const struct record_type elf = RECORD(struct elf_summary, MEMBER(elf_summary, is_elf, FIELD_FLAG), MEMBER(elf_summary, damage, FIELD_TEXT),
-    MEMBER(elf_summary, bits, FIELD_NUMBER), MEMBER(elf_summary, machine, FIELD_NUMBER), MEMBER(elf_summary, loadable, FIELD_FLAG),
-    MEMBER(elf_summary, interpreter, FIELD_TEXT), MEMBER(elf_summary, soname, FIELD_TEXT), LIST_OF(elf_summary, needed, word),
-    MEMBER(elf_summary, rpath, FIELD_TEXT), MEMBER(elf_summary, runpath, FIELD_TEXT), MEMBER(elf_summary, no_default_directories, FIELD_FLAG),
-    MEMBER(elf_summary, executable_stack, FIELD_FLAG), LIST_OF(elf_summary, version_needs, version_need), LIST_OF(elf_summary, versions, word));
+static const struct record_type elf =
+    RECORD(struct elf_summary, MEMBER(elf_summary, is_elf, FIELD_FLAG),
+           MEMBER(elf_summary, damage, FIELD_TEXT), MEMBER(elf_summary, bits, FIELD_NUMBER),
+           MEMBER(elf_summary, machine, FIELD_NUMBER), MEMBER(elf_summary, loadable, FIELD_FLAG),
+           MEMBER(elf_summary, interpreter, FIELD_TEXT), MEMBER(elf_summary, soname, FIELD_TEXT),
+           LIST_OF(elf_summary, needed, word), MEMBER(elf_summary, rpath, FIELD_TEXT),
+           MEMBER(elf_summary, runpath, FIELD_TEXT), MEMBER(elf_summary, no_default_directories, FIELD_FLAG),
+           MEMBER(elf_summary, executable_stack, FIELD_FLAG),
+           LIST_OF(elf_summary, version_needs, version_need), LIST_OF(elf_summary, versions, word));
 
-static const struct record_type bitcode = RECORD(struct bitcode_summary, MEMBER(bitcode_summary, damage, FIELD_TEXT), MEMBER(bitcode_summary, producer, FIELD_TEXT), MEMBER(bitcode_summary, epoch, FIELD_NUMBER));
+static const struct record_type bitcode =
+    RECORD(struct bitcode_summary, MEMBER(bitcode_summary, damage, FIELD_TEXT),
+           MEMBER(bitcode_summary, producer, FIELD_TEXT), MEMBER(bitcode_summary, epoch, FIELD_NUMBER));
 
-static const struct record_type directive = RECORD(struct directive, CHOICE(directive, kind, DIRECTIVE_ERROR), MEMBER(directive, line, FIELD_NUMBER), MEMBER(directive, text, FIELD_CODE));
+static const struct record_type directive =
+    RECORD(struct directive, CHOICE(directive, kind, DIRECTIVE_ERROR), MEMBER(directive, line, FIELD_NUMBER),
+           MEMBER(directive, text, FIELD_CODE));
 static const struct record_type header = RECORD(directives, BARE(FIELD_LIST, &directive));
 
-static const struct record_type cmake_word = RECORD(struct cmake_word, MEMBER(cmake_word, text, FIELD_WORD), MEMBER(cmake_word, quoted, FIELD_FLAG));
-static const struct record_type cmake_command = RECORD(struct cmake_command, MEMBER(cmake_command, name, FIELD_CODE), MEMBER(cmake_command, line, FIELD_NUMBER), LIST_OF(cmake_command, words, cmake_word));
+static const struct record_type cmake_word =
+    RECORD(struct cmake_word, MEMBER(cmake_word, text, FIELD_WORD), MEMBER(cmake_word, quoted, FIELD_FLAG));
+static const struct record_type cmake_command =
+    RECORD(struct cmake_command, MEMBER(cmake_command, name, FIELD_CODE),
+           MEMBER(cmake_command, line, FIELD_NUMBER), LIST_OF(cmake_command, words, cmake_word));
 static const struct record_type cmake_script = RECORD(cmake_commands, BARE(FIELD_LIST, &cmake_command));
 
-static const struct record_type gpu_code = RECORD(struct gpu_code, LIST_OF(gpu_code, targets, word), MEMBER(gpu_code, damage, FIELD_TEXT), MEMBER(gpu_code, bundle_version, FIELD_NUMBER),
-    MEMBER(gpu_code, code_object_version, FIELD_NUMBER), MEMBER(gpu_code, is_code, FIELD_FLAG), MEMBER(gpu_code, is_incomplete, FIELD_FLAG), LIST_OF(gpu_code, kpack_patterns, word));
-static const struct record_type archive = RECORD(struct kpack_archive, MEMBER(kpack_archive, is_archive, FIELD_FLAG), LIST_OF(kpack_archive, targets, word));
+static const struct record_type gpu_code =
+    RECORD(struct gpu_code, LIST_OF(gpu_code, targets, word), MEMBER(gpu_code, damage, FIELD_TEXT),
+           MEMBER(gpu_code, bundle_version, FIELD_NUMBER),
+           MEMBER(gpu_code, code_object_version, FIELD_NUMBER), MEMBER(gpu_code, is_code, FIELD_FLAG),
+           MEMBER(gpu_code, is_incomplete, FIELD_FLAG), LIST_OF(gpu_code, kpack_patterns, word));
+static const struct record_type archive =
+    RECORD(struct kpack_archive, MEMBER(kpack_archive, is_archive, FIELD_FLAG),
+           LIST_OF(kpack_archive, targets, word));
 
-static const struct record_type device_access = RECORD(struct device_access, MEMBER(device_access, error, FIELD_NUMBER), LIST_OF(device_access, groups, word));
-static const struct record_type group = RECORD(struct group_account, MEMBER(group_account, name, FIELD_ACCOUNT), MEMBER(group_account, lists_user, FIELD_FLAG));
-static const struct record_type startup_line = RECORD(struct startup_line, MEMBER(startup_line, path, FIELD_TEXT), MEMBER(startup_line, line, FIELD_NUMBER));
+static const struct record_type device_access = RECORD(
+    struct device_access, MEMBER(device_access, error, FIELD_NUMBER), LIST_OF(device_access, groups, word));
+static const struct record_type group =
+    RECORD(struct group_account, MEMBER(group_account, name, FIELD_ACCOUNT),
+           MEMBER(group_account, lists_user, FIELD_FLAG));
+static const struct record_type startup_line = RECORD(
+    struct startup_line, MEMBER(startup_line, path, FIELD_TEXT), MEMBER(startup_line, line, FIELD_NUMBER));
 
-static const struct record_type probe = RECORD(struct probe_result, CHOICE(probe_result, outcome, PROBE_IMPOSSIBLE), MEMBER(probe_result, code, FIELD_NUMBER),
-    MEMBER(probe_result, steps_passed, FIELD_NUMBER), MEMBER(probe_result, output, FIELD_WORD));
+static const struct record_type probe =
+    RECORD(struct probe_result, CHOICE(probe_result, outcome, PROBE_IMPOSSIBLE),
+           MEMBER(probe_result, code, FIELD_NUMBER), MEMBER(probe_result, steps_passed, FIELD_NUMBER),
+           MEMBER(probe_result, output, FIELD_WORD));
 
 static const struct answer_format formats[] = {
     {"bitcode", 1, &bitcode},
@@ -71,6 +107,8 @@ static const struct answer_format formats[] = {
     {"kpack-targets", 1, &archive},
     {"lacks", 1, &words},
     {"owner", 1, &text},
+    {"packages", 1, &words},
+    {"pins", 1, &words},
     {"probe", 1, &probe},
     {"text", 1, &text},
     {"text-after", 1, &text},

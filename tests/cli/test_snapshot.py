@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 import unittest
 from pathlib import Path
 from typing import Any, Iterator, Sequence
@@ -161,3 +162,11 @@ class Privacy(unittest.TestCase):
             run = run_doctor(["snapshot", "--no-exec"], scratch, {"SUDO_USER": "alice"})
             self.assertEqual((run.status, run.report["under_sudo"]), (0, True))
             self.assertIn("sudo", run.stderr)
+
+
+class Coverage(unittest.TestCase):
+    def test_every_question_can_be_recorded(self) -> None:
+        sources = "".join(path.read_text() for path in (SOURCE_DIR / "doctor/host").glob("*.c"))
+        asked = set(re.findall(r'struct question \w+ =\s*\{"([\w-]+)"', sources))
+        recorded_kinds = set(re.findall(r'\{"([\w-]+)", \d+, &', sources))
+        self.assertEqual(asked - recorded_kinds, {"ld-cache"})  # It only serves another question.
