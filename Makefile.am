@@ -170,11 +170,14 @@ libdoctor_a_SOURCES = \
 	doctor/model/wheels_families.c \
 	doctor/model/wheels_torch.c \
 	doctor/model/wrapper.c doctor/model/wrapper.h \
+	doctor/report/comparison.c doctor/report/comparison.h \
+	doctor/report/comparison_print.c \
 	doctor/report/facts.c doctor/report/facts.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \
 	doctor/report/json.c doctor/report/json.h \
 	doctor/report/manual.c doctor/report/manual.h \
+	doctor/report/markdown.c doctor/report/markdown.h \
 	doctor/report/report.c doctor/report/report.h \
 	doctor/report/text.c doctor/report/text.h \
 	doctor/report/text_layout.c \

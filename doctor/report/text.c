@@ -110,7 +110,7 @@ void text_finding(FILE *out, const struct finding *finding, const struct print_s
     fputc('\n', out);
 }
 
-static void print_summary(FILE *out, const struct report *report)
+const char *text_counts(const struct report *report)
 {
     strings counts = {0};
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--) {
@@ -119,9 +119,13 @@ static void print_summary(FILE *out, const struct report *report)
             strings_add(&counts, str_format("%zu %s%s", count, severity_name((enum severity)severity),
                                             str_plural(count)));
     }
-    if (counts.count)
-        text_line(out, "%s. More: rocm-doctor help %s", strings_join(counts, ", "),
-                  report->findings.items[0]->id);
+    return counts.count ? strings_join(counts, ", ") : NULL;
+}
+
+static void print_summary(FILE *out, const struct report *report)
+{
+    if (report->findings.count)
+        text_line(out, "%s. More: rocm-doctor help %s", text_counts(report), report->findings.items[0]->id);
     else
         text_line(out, "No problems found.");
 }

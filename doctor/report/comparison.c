@@ -1,0 +1,81 @@
+#include "report/comparison.h"
+
+#include "base/str.h"
+#include "report/facts.h"
+
+struct trait {
+    const char *compared;
+    const char *shown;
+    bool is_finding;
+};
+
+static void put_trait(struct map *traits, const char *name, struct trait trait)
+{
+    if (!map_get(traits, name))
+        map_put(traits, name, arena_copy(&trait, sizeof trait));
+}
+
+/* A finding's words are not compared, since they may quote a probe's output with its temporary names. */
+static struct map traits_of(const struct report *report)
+{
+    struct map traits = {0};
+    FOR_EACH (each, report->findings) {
+        const struct finding *finding = *each;
+        const char *severity = severity_name(finding->severity);
+        put_trait(&traits, finding->about ? str_format("%s (%s)", finding->id, finding->about) : finding->id,
+                  (struct trait){severity, str_format("%s: %s", severity, finding->message), true});
+    }
+    const facts known = facts_collect(report);
+    FOR_EACH (fact, known)
+        put_trait(&traits, fact->name, (struct trait){fact->value, fact->value, false});
+    return traits;
+}
+
+static void add_differences(differences *list, const struct map *usual, const struct map *odd,
+                            bool of_findings)
+{
+    FOR_EACH (entry, odd->entries) {
+        const struct trait *here = entry->value;
+        const struct trait *there = map_get(usual, entry->key);
+        if (here->is_finding == of_findings && !(there && str_equal(here->compared, there->compared)))
+            LIST_PUSH(list, {entry->key, there ? there->shown : NULL, here->shown, of_findings});
+    }
+    FOR_EACH (entry, usual->entries) {
+        const struct trait *there = entry->value;
+        if (there->is_finding == of_findings && !map_get(odd, entry->key))
+            LIST_PUSH(list, {entry->key, there->shown, NULL, of_findings});
+    }
+}
+
+static differences differences_between(const struct map *usual, const struct map *odd)
+{
+    differences list = {0};
+    add_differences(&list, usual, odd, true);
+    add_differences(&list, usual, odd, false);
+    return list;
+}
+
+void comparison_add(struct comparison *comparison, const char *name, const struct report *report)
+{
+    struct machine_group group = {.members = STRINGS(name), .traits = traits_of(report)};
+    FOR_EACH (known, comparison->groups)
+        if (!differences_between(&(*known)->traits, &group.traits).count) {
+            strings_add(&(*known)->members, name);
+            return;
+        }
+    LIST_PUSH(&comparison->groups, arena_copy(&group, sizeof group));
+}
+
+void comparison_finish(struct comparison *comparison)
+{
+    struct machine_group **groups = comparison->groups.items;
+    /* An insertion sort keeps groups of one size in the order given. */
+    for (size_t i = 1; i < comparison->groups.count; i++)
+        for (size_t j = i; j > 0 && groups[j]->members.count > groups[j - 1]->members.count; j--) {
+            struct machine_group *larger = groups[j];
+            groups[j] = groups[j - 1];
+            groups[j - 1] = larger;
+        }
+    for (size_t i = 1; i < comparison->groups.count; i++)
+        groups[i]->differences = differences_between(&groups[0]->traits, &groups[i]->traits);
+}

@@ -1,0 +1,173 @@
+#include "report/markdown.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+#include "model/privacy.h"
+#include "report/facts.h"
+#include "report/fix.h"
+#include "report/text.h"
+
+enum { FINDINGS_SHOWN = 15, EVIDENCE_SHOWN = 8, ROWS_SHOWN = 40, WIDEST_COLUMN = 32 };
+
+struct page {
+    FILE *out;
+    struct mask *mask;
+    int verbosity;
+};
+
+struct mask *markdown_mask(const struct machine *machine)
+{
+    const char *error = NULL;
+    struct host *host = machine ? machine->host : host_open(NULL, &error);
+    if (!host)
+        return NEW(struct mask);
+    return mask_for(machine ? machine : &(struct machine){.host = host, .env = host_environment(host)});
+}
+
+void markdown_block(FILE *out, struct mask *mask, const char *language, strings lines)
+{
+    if (!lines.count)
+        return;
+    strings safe = {0};
+    FOR_EACH (line, lines)
+        strings_add(&safe, utf8_escape(mask_text(mask, *line)));
+    const char *body = strings_join(safe, "\n");
+    const char *fence = "```";
+    while (strstr(body, fence))
+        fence = str_concat(fence, fence);
+    fprintf(out, "%s%s\n%s\n%s\n\n", fence, language, body, fence);
+}
+
+static size_t shown_of(const struct page *page, size_t count, size_t limit)
+{
+    return page->verbosity > 0 || count <= limit ? count : limit;
+}
+
+static strings shortened(const struct page *page, strings lines, size_t limit)
+{
+    strings kept = strings_copy((strings){lines.items, shown_of(page, lines.count, limit)});
+    if (kept.count < lines.count)
+        strings_add(&kept, str_format("and %zu more, which -v shows", lines.count - kept.count));
+    return kept;
+}
+
+/* The cells are masked first, since that changes their width. */
+static strings aligned(const struct page *page, const strings *rows, size_t count)
+{
+    LIST(size_t) widths = {0};
+    for (size_t row = 0; row < count; row++)
+        for (size_t column = 0; column < rows[row].count; column++) {
+            const size_t width = strlen(mask_text(page->mask, rows[row].items[column]));
+            if (column >= widths.count)
+                LIST_PUSH(&widths, 0);
+            if (width > widths.items[column] && width <= WIDEST_COLUMN)
+                widths.items[column] = width;
+        }
+    strings lines = {0};
+    for (size_t row = 0; row < count; row++) {
+        strings cells = {0};
+        for (size_t column = 0; column < rows[row].count && column < widths.count; column++)
+            strings_add(&cells,
+                        str_format("%-*s", column + 1 < rows[row].count ? (int)widths.items[column] : 0,
+                                   mask_text(page->mask, rows[row].items[column])));
+        strings_add(&lines, strings_join(cells, "  "));
+    }
+    return lines;
+}
+
+static void print_folded(const struct page *page, const char *title, strings lines)
+{
+    if (!lines.count || page->verbosity < 0)
+        return;
+    fprintf(page->out, "<details><summary>%s</summary>\n\n", title);
+    markdown_block(page->out, page->mask, "text", lines);
+    fputs("</details>\n\n", page->out);
+}
+
+static void add_field(strings *lines, const char *label, const char *value)
+{
+    if (value)
+        strings_add(lines, str_format("%-7s %s", label, value));
+}
+
+/* Masked before they are quoted, which can hide where a path starts. */
+static strings masked_commands(struct mask *mask, fix_steps steps)
+{
+    fix_steps masked = {0};
+    FOR_EACH (step, steps) {
+        struct fix_step copy = *step;
+        copy.name = step->name ? mask_text(mask, step->name) : NULL;
+        copy.value = step->value ? mask_text(mask, step->value) : NULL;
+        copy.argv = (strings){0};
+        FOR_EACH (word, step->argv)
+            strings_add(&copy.argv, mask_text(mask, *word));
+        LIST_PUSH(&masked, copy);
+    }
+    return fix_commands(masked);
+}
+
+static void print_finding(const struct page *page, const struct finding *finding)
+{
+    fprintf(page->out, "**%s** `%s`\n\n", severity_name(finding->severity), finding->id);
+    strings lines = STRINGS(finding->message);
+    add_field(&lines, "cause", finding->cause);
+    add_field(&lines, "effect", finding->effect);
+    const strings evidence = shortened(page, finding->evidence, EVIDENCE_SHOWN);
+    FOR_EACH (line, evidence) {
+        const char *place = str_after(*line, "tried ");
+        add_field(&lines, place ? "tried" : "seen", str_or(place, *line));
+    }
+    const strings commands = masked_commands(page->mask, finding->steps);
+    FOR_EACH (command, commands)
+        add_field(&lines, command == commands.items ? "fix" : "", *command);
+    if (finding->fix_text && commands.count)
+        add_field(&lines, "", str_concat("# ", finding->fix_text));
+    else
+        add_field(&lines, "fix", finding->fix_text);
+    markdown_block(page->out, page->mask, "text", lines);
+}
+
+static void print_findings(const struct page *page, const struct report *report)
+{
+    const size_t count =
+        report->findings.count - (page->verbosity < 0 ? report_count(report, SEVERITY_NOTE) : 0);
+    const size_t shown = shown_of(page, count, FINDINGS_SHOWN);
+    for (size_t i = 0; i < shown; i++)
+        print_finding(page, report->findings.items[i]);
+    if (shown < count)
+        fprintf(page->out, "And %zu more, which `-v` shows.\n\n", count - shown);
+}
+
+static void print_background(const struct page *page, const struct report *report)
+{
+    LIST(strings) system = {0};
+    const facts known = facts_collect(report);
+    FOR_EACH (fact, known)
+        LIST_PUSH(&system, STRINGS(fact->name, fact->value));
+    print_folded(page, "System", aligned(page, system.items, system.count));
+
+    LIST(strings) skipped = {0};
+    FOR_EACH (result, report->checks)
+        if ((*result)->status == CHECK_SKIPPED)
+            LIST_PUSH(&skipped, STRINGS((*result)->id, (*result)->reason));
+    print_folded(page, "Skipped checks", aligned(page, skipped.items, skipped.count));
+}
+
+static void print_markdown(FILE *out, const struct report *report, const struct print_style *style)
+{
+    const struct page page = {out, markdown_mask(report->machine), style->verbosity};
+    fprintf(out, "### %s %s `%s`: %s\n\n", PACKAGE_NAME, PACKAGE_VERSION, report->command,
+            str_or(text_counts(report), "no problems found"));
+    markdown_block(out, page.mask, "text", text_heading(report));
+    FOR_EACH (table, report->tables)
+        if (style->verbosity >= 0)
+            markdown_block(
+                out, page.mask, "text",
+                shortened(&page, aligned(&page, table->rows.items, table->rows.count), ROWS_SHOWN));
+    print_findings(&page, report);
+    print_background(&page, report);
+}
+
+const struct report_format markdown_format = {"markdown", print_markdown};
