@@ -94,6 +94,9 @@ libdoctor_a_SOURCES = \
 	doctor/formats/kpack.c doctor/formats/kpack.h \
 	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
 	doctor/formats/log.c doctor/formats/log.h \
+	doctor/formats/log_characters.c doctor/formats/log_characters.h \
+	doctor/formats/log_line.c doctor/formats/log_line.h \
+	doctor/formats/log_source.c doctor/formats/log_source.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
 	doctor/host/access.c doctor/host/access.h \
 	doctor/host/answer_formats.c \

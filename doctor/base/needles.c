@@ -1,35 +1,210 @@
+/* A filter on the first bytes of the literals picks positions, and a hash table settles each of them. */
 #include "base/needles.h"
 
 #include "base/arena.h"
 
+#include <stdint.h>
 #include <string.h>
 
-struct needles {
-    strings literals;
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#define HASH_FACTOR 0x9E3779B1U
+
+enum {
+    KEY_BYTES = 4,
+    FILTER_BITS = 17,
+    CHAIN_BITS = 11,
+    GROUPS = 8,
+    MOST_KEYS_FOR_NIBBLES = 24, /* beyond this the groups let too much through */
+    BLOCK = 32,
+    BLOCK_READ = BLOCK + 8,
 };
+
+struct needle {
+    uint64_t head, head_mask; /* the first eight bytes, which settle most comparisons */
+    const char *text;
+    size_t length, index;
+    struct needle *next;
+};
+
+typedef const char *searcher(const struct needles *needles, const char *at, const char *end, size_t *which);
+
+struct needles {
+    searcher *search;
+    size_t key_length, key_count;
+    uint32_t key_mask;
+    uint8_t low_nibbles[KEY_BYTES][16], high_nibbles[KEY_BYTES][16]; /* a bit for each group of keys */
+    uint32_t filter[(1 << FILTER_BITS) / 32];
+    struct needle *chains[1 << CHAIN_BITS]; /* longest first */
+};
+
+static inline uint64_t load_head(const char *at, size_t available)
+{
+    uint64_t head = 0;
+    if (available >= sizeof head)
+        memcpy(&head, at, sizeof head);
+    else
+        memcpy(&head, at, available);
+    return head;
+}
+
+static inline uint32_t hash_of(const struct needles *needles, const void *four_bytes)
+{
+    uint32_t key;
+    memcpy(&key, four_bytes, sizeof key);
+    return (key & needles->key_mask) * HASH_FACTOR >> (32 - FILTER_BITS);
+}
+
+static inline bool passes_filter(const struct needles *needles, uint32_t hash)
+{
+    return needles->filter[hash / 32] >> hash % 32 & 1;
+}
+
+static inline bool matches_at(const struct needles *needles, const char *at, const char *end, size_t *which)
+{
+    size_t available = (size_t)(end - at);
+    uint64_t head = load_head(at, available);
+    const struct needle *needle = needles->chains[hash_of(needles, &head) >> (FILTER_BITS - CHAIN_BITS)];
+    for (; needle; needle = needle->next)
+        if ((head & needle->head_mask) == needle->head && needle->length <= available &&
+            memcmp(at, needle->text, needle->length) == 0) {
+            if (which)
+                *which = needle->index;
+            return true;
+        }
+    return false;
+}
+
+static const char *search_portably(const struct needles *needles, const char *at, const char *end,
+                                   size_t *which)
+{
+    for (; end - at >= KEY_BYTES; at++)
+        if (passes_filter(needles, hash_of(needles, at)) && matches_at(needles, at, end, which))
+            return at;
+    for (; at < end; at++)
+        if (matches_at(needles, at, end, which))
+            return at;
+    return NULL;
+}
+
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2")))
+
+AVX2 static inline __m256i in_both_lanes(const void *sixteen_bytes)
+{
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128(sixteen_bytes));
+}
+
+/* The groups whose keys may have, at this offset, the byte that each of 32 positions has there. */
+AVX2 static inline __m256i groups_at(const struct needles *needles, const char *at, size_t offset)
+{
+    __m256i nibble = _mm256_set1_epi8(15);
+    __m256i bytes = _mm256_loadu_si256((const void *)(at + offset));
+    return _mm256_shuffle_epi8(in_both_lanes(needles->low_nibbles[offset]), bytes & nibble) &
+           _mm256_shuffle_epi8(in_both_lanes(needles->high_nibbles[offset]),
+                               _mm256_srli_epi16(bytes, 4) & nibble);
+}
+
+AVX2 static inline uint32_t candidates_by_nibbles(const struct needles *needles, const char *at)
+{
+    __m256i groups = groups_at(needles, at, 0) & groups_at(needles, at, 1) & groups_at(needles, at, 2) &
+                     groups_at(needles, at, 3);
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
+}
+
+/* hash_of and passes_filter for eight positions. */
+AVX2 static inline uint32_t eight_by_hash(const struct needles *needles, const char *at)
+{
+    __m256i windows = _mm256_setr_epi32(0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504,
+                                        0x08070605, 0x09080706, 0x0A090807);
+    __m256i keys =
+        _mm256_shuffle_epi8(in_both_lanes(at), windows) & _mm256_set1_epi32((int)needles->key_mask);
+    __m256i hashes =
+        _mm256_srli_epi32(_mm256_mullo_epi32(keys, _mm256_set1_epi32((int)HASH_FACTOR)), 32 - FILTER_BITS);
+    __m256i words = _mm256_i32gather_epi32((const int *)needles->filter, _mm256_srli_epi32(hashes, 5), 4);
+    __m256i bit_as_sign = _mm256_sllv_epi32(words, _mm256_andnot_si256(hashes, _mm256_set1_epi32(31)));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(bit_as_sign));
+}
+
+AVX2 static inline uint32_t candidates_by_hash(const struct needles *needles, const char *at)
+{
+    return eight_by_hash(needles, at) | eight_by_hash(needles, at + 8) << 8 |
+           eight_by_hash(needles, at + 16) << 16 | eight_by_hash(needles, at + 24) << 24;
+}
+
+AVX2 static const char *search_avx2(const struct needles *needles, const char *at, const char *end,
+                                    size_t *which)
+{
+    bool has_few_keys = needles->key_count <= MOST_KEYS_FOR_NIBBLES;
+    for (; end - at >= BLOCK_READ; at += BLOCK) {
+        uint32_t candidates =
+            has_few_keys ? candidates_by_nibbles(needles, at) : candidates_by_hash(needles, at);
+        for (; candidates; candidates &= candidates - 1)
+            if (matches_at(needles, at + __builtin_ctz(candidates), end, which))
+                return at + __builtin_ctz(candidates);
+    }
+    return search_portably(needles, at, end, which);
+}
+#endif
+
+static void add_key(struct needles *needles, const char *key, uint32_t hash)
+{
+    needles->filter[hash / 32] |= 1U << hash % 32;
+    uint8_t group = (uint8_t)(1U << needles->key_count++ % GROUPS);
+    for (size_t i = 0; i < needles->key_length; i++) {
+        needles->low_nibbles[i][(uint8_t)key[i] & 15] |= group;
+        needles->high_nibbles[i][(uint8_t)key[i] >> 4] |= group;
+    }
+}
+
+static void add_needle(struct needles *needles, const char *text, size_t index)
+{
+    struct needle *needle = NEW(struct needle);
+    size_t length = strlen(text);
+    *needle =
+        (struct needle){.head = load_head(text, length), .text = text, .length = length, .index = index};
+    memset(&needle->head_mask, 0xFF, length < sizeof needle->head ? length : sizeof needle->head);
+
+    uint32_t hash = hash_of(needles, &needle->head);
+    struct needle **link = &needles->chains[hash >> (FILTER_BITS - CHAIN_BITS)];
+    const struct needle *same_key = *link;
+    while (same_key && memcmp(same_key->text, text, needles->key_length) != 0)
+        same_key = same_key->next;
+    if (!same_key)
+        add_key(needles, text, hash);
+    while (*link && (*link)->length >= length)
+        link = &(*link)->next;
+    needle->next = *link;
+    *link = needle;
+}
 
 const struct needles *needles_compile(strings literals)
 {
     struct needles *needles = NEW(struct needles);
-    needles->literals = literals;
+    needles->key_length = KEY_BYTES;
+    FOR_EACH (literal, literals)
+        if (**literal && strlen(*literal) < needles->key_length)
+            needles->key_length = strlen(*literal);
+    memset(&needles->key_mask, 0xFF, needles->key_length);
+    for (size_t i = needles->key_length; i < KEY_BYTES; i++) {
+        memset(needles->low_nibbles[i], 0xFF, sizeof needles->low_nibbles[i]);
+        memset(needles->high_nibbles[i], 0xFF, sizeof needles->high_nibbles[i]);
+    }
+    for (size_t i = 0; i < literals.count; i++)
+        if (*literals.items[i])
+            add_needle(needles, literals.items[i], i);
+
+    needles->search = search_portably;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        needles->search = search_avx2;
+#endif
     return needles;
 }
 
 const char *needles_find(const struct needles *needles, const char *start, const char *end, size_t *which)
 {
-    for (const char *at = start; at < end; at++) {
-        size_t longest = 0;
-        for (size_t i = 0; i < needles->literals.count; i++) {
-            const char *literal = needles->literals.items[i];
-            size_t length = *literal == *at ? strlen(literal) : 0;
-            if (length > longest && length <= (size_t)(end - at) && memcmp(at, literal, length) == 0) {
-                longest = length;
-                if (which)
-                    *which = i;
-            }
-        }
-        if (longest)
-            return at;
-    }
-    return NULL;
+    return needles->search(needles, start, end, which);
 }
