@@ -138,14 +138,22 @@ AVX2 static const char *search_avx2(const struct needles *needles, const char *a
                                     size_t *which)
 {
     bool has_few_keys = needles->key_count <= MOST_KEYS_FOR_NIBBLES;
-    for (; end - at >= BLOCK_READ; at += BLOCK) {
+    char padded[BLOCK_READ];
+    for (size_t left = at < end ? (size_t)(end - at) : 0; left > 0; at += BLOCK, left -= BLOCK) {
+        const char *block = at;
+        if (__builtin_expect(left < BLOCK_READ, false))
+            block = memcpy(memset(padded, 0, sizeof padded), at, left);
         uint32_t candidates =
-            has_few_keys ? candidates_by_nibbles(needles, at) : candidates_by_hash(needles, at);
-        for (; candidates; candidates &= candidates - 1)
-            if (matches_at(needles, at + __builtin_ctz(candidates), end, which))
-                return at + __builtin_ctz(candidates);
+            has_few_keys ? candidates_by_nibbles(needles, block) : candidates_by_hash(needles, block);
+        for (; candidates; candidates &= candidates - 1) {
+            size_t offset = (size_t)__builtin_ctz(candidates);
+            if (offset < left && matches_at(needles, at + offset, end, which))
+                return at + offset;
+        }
+        if (left <= BLOCK)
+            break;
     }
-    return search_portably(needles, at, end, which);
+    return NULL;
 }
 #endif
 
@@ -180,7 +188,7 @@ static void add_needle(struct needles *needles, const char *text, size_t index)
     *link = needle;
 }
 
-const struct needles *needles_compile(strings literals)
+static const struct needles *index_literals(strings literals, searcher *search)
 {
     struct needles *needles = NEW(struct needles);
     needles->key_length = KEY_BYTES;
@@ -195,13 +203,22 @@ const struct needles *needles_compile(strings literals)
     for (size_t i = 0; i < literals.count; i++)
         if (*literals.items[i])
             add_needle(needles, literals.items[i], i);
+    needles->search = search;
+    return needles;
+}
 
-    needles->search = search_portably;
+const struct needles *needles_compile_portable(strings literals)
+{
+    return index_literals(literals, search_portably);
+}
+
+const struct needles *needles_compile(strings literals)
+{
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
-        needles->search = search_avx2;
+        return index_literals(literals, search_avx2);
 #endif
-    return needles;
+    return needles_compile_portable(literals);
 }
 
 const char *needles_find(const struct needles *needles, const char *start, const char *end, size_t *which)

@@ -11,6 +11,8 @@ struct needles;
 /* Case-sensitive. Fast for up to about 400 literals of three bytes or more, and the longer the shortest is,
  * the faster. An empty literal is never found. */
 const struct needles *needles_compile(strings literals);
+/* What needles_compile gives on a processor without AVX2. */
+const struct needles *needles_compile_portable(strings literals);
 
 /* The leftmost occurrence, and of those that start there the longest, or NULL. `which`, unless NULL, receives
  * its index in the literals. Allocates nothing, so threads may share the needles. */

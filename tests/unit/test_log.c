@@ -69,12 +69,13 @@ static const char *random_text(size_t length)
     return text;
 }
 
-static void compare_with_plain_search(size_t count, size_t shortest)
+static void compare_with_plain_search(const struct needles *compile(strings literals), size_t count,
+                                      size_t shortest)
 {
     strings literals = {0};
     while (literals.count < count)
         strings_add_new(&literals, random_text(shortest + next_random() % 9));
-    const struct needles *needles = needles_compile(literals);
+    const struct needles *needles = compile(literals);
     const char *text = str_format("%s%s%s", random_text(3000), literals.items[0], strings_last(literals));
     const char *end = text + strlen(text);
     const char *from = text;
@@ -96,8 +97,10 @@ static void compare_with_plain_search(size_t count, size_t shortest)
 TEST(needles_agree_with_a_plain_search)
 {
     for (size_t count = 1; count <= 512; count *= 2)
-        for (size_t shortest = 1; shortest <= 6; shortest++)
-            compare_with_plain_search(count, shortest);
+        for (size_t shortest = 1; shortest <= 6; shortest++) {
+            compare_with_plain_search(needles_compile, count, shortest);
+            compare_with_plain_search(needles_compile_portable, count, shortest);
+        }
 }
 
 TEST(a_needle_past_the_end_is_not_found)
