@@ -1,27 +1,149 @@
 #include "commands/command.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "explain/diagnosis.h"
+
+enum { WHOLE_LOG_LIMIT = 256 << 10 };
+
+static const char *log_name(const char *path)
+{
+    return str_equal(path, "-") ? "(standard input)" : path;
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *read_log(const char *path, struct reading *reading)
+{
+    *reading = (struct reading){0};
+    AUTO_CLOSE const int fd =
+        str_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    const char *error = fd < 0 ? strerror(errno) : reading_from_file(reading, fd);
+    return error ? str_format("cannot read %s: %s", log_name(path), error) : NULL;
+}
+
+/* NULL unless it is a small file of plain text. */
+static const char *whole_log(const char *path)
+{
+    struct stat status;
+    if (str_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    size_t length = 0;
+    const char *error = NULL;
+    const char *text = file_load(path, WHOLE_LOG_LIMIT, &length, &error);
+    return text && strlen(text) == length && utf8_valid(text) ? text : NULL;
+}
+
 const char *attach_log(const char *path, attachments *list)
 {
-    (void)list;
-    return path;
+    struct reading reading = {0};
+    const char *text = whole_log(path);
+    const char *error = text ? NULL : read_log(path, &reading);
+    if (!error)
+        LIST_PUSH(list, {.kind = "log", .name = log_name(path), .text = str_or(text, reading.digest)});
+    return error;
+}
+
+static void explain(const struct reading *reading, const char *name, struct report *report)
+{
+    const struct diagnosis diagnosis = diagnose(reading, name);
+    diagnosis_report(&diagnosis, report);
+    add_known_issues_of_log(reading, report);
+    const char *error = NULL;
+    struct host *host = report->machine ? NULL : host_open(NULL, &error);
+    const char *path = host ? diagnosis_local_path(&diagnosis, reading, host) : NULL;
+    if (path)
+        finding_advise(diagnosis.finding, "this machine has %s too: if the log is from here, add --here", path);
 }
 
 void explain_attachments(const struct subject *subject, attachments list, struct report *report)
 {
-    (void)subject;
-    (void)list;
-    (void)report;
+    (void)subject; /* its findings are in the report */
+    FOR_EACH (attachment, list) {
+        if (!str_equal(attachment->kind, "log"))
+            continue;
+        struct reading reading;
+        reading_from_text(&reading, str_or(attachment->text, ""));
+        explain(&reading, attachment->name, report);
+    }
+}
+
+static bool consults_install(const struct options *options)
+{
+    return option_given(options, OPTION_HERE) || option_given(options, OPTION_PREFIX) ||
+           option_given(options, OPTION_SYSROOT) || option_given(options, OPTION_FROM);
+}
+
+/* For the log's GPUs, unless the user names others. */
+static struct report *judge_install(const struct subject *opened, const struct selection *selection,
+                                    const struct reading *reading)
+{
+    struct subject *subject = arena_copy(opened, sizeof *opened);
+    if (!subject->named_targets.count && !host_is_replay(subject->machine.host))
+        subject->named_targets = targets_in_log(reading);
+    struct report *report = new_report("explain", subject);
+    judge(subject, selection, report);
+    return report;
+}
+
+static enum exit_status explain_snapshot(const struct options *options, const struct subject *subject,
+                                         const struct selection *selection)
+{
+    bool has_log = false;
+    FOR_EACH (attachment, subject->attachments)
+        has_log |= str_equal(attachment->kind, "log");
+    if (!has_log)
+        return trouble("%s holds no log; name one, or - for standard input", option_value(options, OPTION_FROM));
+    struct report *report = judge_install(subject, selection, &(struct reading){0});
+    explain_attachments(subject, subject->attachments, report);
+    return deliver(options, report);
 }
 
 static enum exit_status run_explain(const struct options *options)
 {
-    (void)options;
-    return trouble("not written yet");
+    if (options->operands.count > 1)
+        return trouble("explain takes one LOG, and '%s' is a second", options->operands.items[1]);
+    if (option_given(options, OPTION_HERE) && option_given(options, OPTION_FROM))
+        return trouble("--here and --from name two machines; give one");
+    for (int option = 0; option < OPTION_COUNT && !consults_install(options); option++)
+        if (((SUBJECT_OPTIONS | SELECTION_OPTIONS) & OPTION_BIT(option)) && option != OPTION_NO_EXEC &&
+            option != OPTION_NO_CONFIG && option_given(options, (enum option)option))
+            return trouble("--%s is about an install; add --here", option_specs[option].name);
+    struct selection selection;
+    const struct subject *subject = NULL;
+    if (consults_install(options) &&
+        (!open_selection(options, &selection) || !(subject = open_subject(options, &(struct subject_request){0}))))
+        return EXIT_TROUBLE;
+    if (subject && !options->operands.count && option_given(options, OPTION_FROM))
+        return explain_snapshot(options, subject, &selection);
+    if (!options->operands.count && isatty(STDIN_FILENO))
+        return trouble("name a LOG, pipe one in, or give - and paste it");
+
+    const char *path = str_or(strings_first(options->operands), "-");
+    struct reading reading;
+    const char *error = read_log(path, &reading);
+    /* What came before the damage in a cut-off file is still worth an answer. */
+    if (error)
+        trouble("%s", error);
+    if (error && !reading.sightings.count)
+        return EXIT_TROUBLE;
+    struct report *report = subject ? judge_install(subject, &selection, &reading) : new_report("explain", NULL);
+    explain(&reading, log_name(path), report);
+    return deliver(options, report);
 }
 
 const struct command explain_command = {
     .name = "explain",
-    .usages = USAGES("\tnot written yet"),
-    .description = "",
+    .usages = USAGES("[LOG|-]\tname the cause of a failed build or run"),
+    .description = "Reads a build or run log, or a pasted ticket, and gives the first real cause with its line. "
+                   "The log may be someone else's, so an install is checked only with --here, --prefix, "
+                   "--sysroot or --from. With --from and no LOG, it explains the snapshot's own logs.",
+    .options = SUBJECT_OPTIONS | SELECTION_OPTIONS | REPORT_OPTIONS | OPTION_BIT(OPTION_HERE),
     .run = run_explain,
 };

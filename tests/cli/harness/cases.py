@@ -13,7 +13,7 @@ from .expectations import EXPECTATIONS
 from .syntax import DescriptionError, Statement, parse_file, split_setting
 from .trees import load_tree
 
-SETTINGS = ("tree", "mode", "args", "env", "unprivileged")
+SETTINGS = ("tree", "mode", "args", "env", "unprivileged", "command")
 MODES = ("json", "text", "live", "bare")
 
 
@@ -50,7 +50,8 @@ class Case:
         arguments, variables = self.words("args"), self.words("env")
         if self.mode == "bare":
             return run_doctor(arguments, scratch, dict(map(split_setting, variables)))
-        options = ["check"] if self.mode == "text" else ["check", "--format=json"]
+        command = self.words("command") or ["check"]
+        options = command if self.mode == "text" else [*command, "--format=json"]
         if self.mode == "live":
             return run_doctor(options + arguments, scratch, dict(map(split_setting, variables)))
         options += [f"--sysroot={scratch / 'root'}", *(f"--env={variable}" for variable in variables)]

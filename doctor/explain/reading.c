@@ -1,0 +1,250 @@
+#include "explain/reading.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "formats/log.h"
+#include "model/data.h"
+
+#define GAP_MARK "[rocm-doctor left out the lines before "
+
+enum {
+    GROUPS = 10,
+    REACH = 400,     /* how far from its literal a regex can see */
+    EXCERPT = 120,   /* the same for what is quoted */
+    PATIENCE = 1000, /* lines on which a clue's literal may bring nothing new */
+    MOST_VALUES = 16,
+    MOST_PLACES = 32 /* of one literal on one line */
+};
+
+struct literal {
+    const char *text;
+    int fruitless;
+};
+
+struct rule {
+    const struct ini_section *section;
+    bool is_clue;
+    bool done;
+    LIST(struct literal) literals;
+    strings patterns;
+    regex_t *regexes; /* compiled when first needed */
+    strings values;
+};
+
+struct reader {
+    struct reading *reading;
+    LIST(struct rule) rules;
+    const struct needles *wanted; /* the literals that can still bring something */
+    bool wants_less;
+    long skipped; /* the lines that gap marks stand for */
+    long last_kept;
+    struct text digest;
+};
+
+struct place {
+    char text[2 * REACH + 1];
+    regmatch_t groups[GROUPS];
+};
+
+static void add_rules(struct reader *reader, const char *file, bool are_clues)
+{
+    FOR_EACH (section, data_file(file)->sections) {
+        struct rule rule = {.section = section, .is_clue = are_clues, .patterns = ini_list(section, "match")};
+        const strings literals = ini_list(section, "find");
+        FOR_EACH (literal, literals)
+            LIST_PUSH(&rule.literals, {.text = *literal});
+        if (literals.count)
+            LIST_PUSH(&reader->rules, rule);
+    }
+}
+
+static const struct needles *compile_wanted(const struct reader *reader)
+{
+    strings literals = STRINGS(GAP_MARK);
+    FOR_EACH (rule, reader->rules)
+        FOR_EACH (literal, rule->literals)
+            if (!rule->done && literal->fruitless < PATIENCE)
+                strings_add_new(&literals, literal->text);
+    return needles_compile(literals);
+}
+
+static const regex_t *regexes_of(struct rule *rule)
+{
+    if (rule->regexes)
+        return rule->regexes;
+    rule->regexes = arena_alloc(rule->patterns.count * sizeof *rule->regexes);
+    for (size_t i = 0; i < rule->patterns.count; i++)
+        if (regcomp(&rule->regexes[i], rule->patterns.items[i], REG_EXTENDED) != 0)
+            abort(); /* the data is compiled in, so this is a fault of the build */
+    return rule->regexes;
+}
+
+/* Only a match that touches the literal counts, since a joined line holds many messages. */
+static bool match_near(const regex_t *regex, struct place *place, regoff_t start, regoff_t end)
+{
+    for (regoff_t from = 0; from <= end && place->text[from];) {
+        if (regexec(regex, place->text + from, GROUPS, place->groups, from ? REG_NOTBOL : 0) != 0)
+            return false;
+        for (size_t i = 0; i < GROUPS; i++)
+            if (place->groups[i].rm_so >= 0)
+                place->groups[i] = (regmatch_t){place->groups[i].rm_so + from, place->groups[i].rm_eo + from};
+        if (place->groups[0].rm_eo >= start - EXCERPT / 4)
+            return place->groups[0].rm_so <= end + EXCERPT / 4;
+        from = place->groups[0].rm_eo + 1;
+    }
+    return false;
+}
+
+static bool match_at(struct rule *rule, const char *line, const char *found, size_t length, struct place *place)
+{
+    const char *start = found - line > REACH ? found - REACH : line;
+    *(char *)mempcpy(place->text, start, strnlen(start, sizeof place->text - 1)) = '\0';
+    memset(place->groups, -1, sizeof place->groups);
+    const regoff_t offset = (regoff_t)(found - start);
+    for (size_t i = 0; i < rule->patterns.count; i++)
+        if (match_near(&regexes_of(rule)[i], place, offset, offset + (regoff_t)length))
+            return true;
+    return !rule->patterns.count;
+}
+
+static bool take_value(struct rule *rule, struct place *place)
+{
+    const regmatch_t group = place->groups[str_leading_int(str_or(ini_get(rule->section, "group"), "1"))];
+    if (group.rm_so < 0)
+        return false;
+    place->text[group.rm_eo] = '\0';
+    if (strings_contain(rule->values, place->text + group.rm_so))
+        return false;
+    strings_add(&rule->values, str_copy(place->text + group.rm_so));
+    rule->done = !ini_flag(rule->section, "many") || rule->values.count == MOST_VALUES;
+    return true;
+}
+
+static const char *excerpt_around(const char *line, const char *found)
+{
+    const char *start = found - line > EXCERPT ? found - EXCERPT : line;
+    const size_t length = strnlen(start, (size_t)(found - start) + EXCERPT);
+    return str_format("%s%s%s", start > line ? "..." : "", str_trim(str_slice(start, length)),
+                      start[length] ? "..." : "");
+}
+
+static void take_sighting(struct reader *reader, struct rule *rule, const struct place *place,
+                          struct sighting sighting)
+{
+    for (size_t i = 1; i < GROUPS; i++)
+        if (place->groups[i].rm_eo > place->groups[i].rm_so)
+            strings_add(&sighting.groups,
+                        str_format("%zu=%.*s", i, (int)(place->groups[i].rm_eo - place->groups[i].rm_so),
+                                   place->text + place->groups[i].rm_so));
+    LIST_PUSH(&reader->reading->sightings, sighting);
+    rule->done = true;
+}
+
+/* Whether the line brought something new. */
+static bool apply_literal(struct reader *reader, struct rule *rule, struct literal *literal, const char *line,
+                          long number)
+{
+    bool learnt = false;
+    int places = 0;
+    for (const char *found = line; !rule->done && places < MOST_PLACES && (found = strstr(found, literal->text));
+         found++, places++) {
+        struct place place;
+        if (!match_at(rule, line, found, strlen(literal->text), &place))
+            continue;
+        if (!rule->is_clue)
+            take_sighting(reader, rule, &place,
+                          (struct sighting){.signature = rule->section,
+                                            .line = number,
+                                            .column = (size_t)(found - line),
+                                            .excerpt = excerpt_around(line, found)});
+        learnt |= !rule->is_clue || take_value(rule, &place);
+    }
+    if (places && rule->is_clue && !learnt && literal->fruitless < PATIENCE)
+        reader->wants_less |= ++literal->fruitless == PATIENCE;
+    reader->wants_less |= rule->done && learnt;
+    return learnt;
+}
+
+static void keep_line(struct reader *reader, const char *line, long number)
+{
+    if (number != reader->last_kept + 1)
+        text_add(&reader->digest, str_format(GAP_MARK "%ld]\n", number));
+    text_add(&reader->digest, line);
+    text_add_char(&reader->digest, '\n');
+    reader->last_kept = number;
+}
+
+static bool visit(void *context, const char *line, long number)
+{
+    struct reader *reader = context;
+    if (!needles_find(reader->wanted, line, line + strlen(line), NULL))
+        return true;
+    const char *next_number = str_after(line, GAP_MARK);
+    if (next_number) {
+        reader->skipped = str_leading_int(next_number) - number - 1;
+        return true;
+    }
+    bool learnt = false;
+    /* Signatures come first, so that a line with one is searched for every clue. */
+    FOR_EACH (rule, reader->rules)
+        FOR_EACH (literal, rule->literals)
+            if (!rule->done && (learnt || literal->fruitless < PATIENCE))
+                learnt |= apply_literal(reader, rule, literal, line, number + reader->skipped);
+    if (learnt)
+        keep_line(reader, line, number + reader->skipped);
+    if (reader->wants_less)
+        reader->wanted = compile_wanted(reader);
+    reader->wants_less = false;
+    return true;
+}
+
+static struct reader start(struct reading *reading)
+{
+    *reading = (struct reading){0};
+    struct reader reader = {.reading = reading};
+    add_rules(&reader, "signatures-compile.ini", false);
+    add_rules(&reader, "signatures-tools.ini", false);
+    add_rules(&reader, "signatures-run.ini", false);
+    add_rules(&reader, "signatures-clues.ini", true);
+    reader.wanted = compile_wanted(&reader);
+    return reader;
+}
+
+static void finish(const struct reader *reader)
+{
+    const struct vars *clues = NULL;
+    FOR_EACH (rule, reader->rules) {
+        const char *name = rule->section->name;
+        for (size_t i = 0; rule->regexes && i < rule->patterns.count; i++)
+            regfree(&rule->regexes[i]);
+        if (!rule->is_clue && rule->done)
+            clues = str_equal(name, "failed") ? vars_with(clues, name, "yes") : clues;
+        if (!rule->values.count)
+            continue;
+        clues = vars_with(clues, name, rule->values.items[0]);
+        clues = vars_with(clues, str_concat(name, ".all"), strings_join(rule->values, ", "));
+        if (rule->values.count > 1)
+            clues = vars_with(clues, str_concat(name, ".second"), rule->values.items[1]);
+    }
+    reader->reading->clues = clues;
+    reader->reading->digest = text_string(&reader->digest);
+}
+
+const char *reading_from_file(struct reading *reading, int fd)
+{
+    struct reader reader = start(reading);
+    const char *error = log_read(fd, reader.wanted, visit, &reader);
+    finish(&reader);
+    return error;
+}
+
+const char *reading_from_text(struct reading *reading, const char *text)
+{
+    struct reader reader = start(reading);
+    const char *error = log_read_text(text, reader.wanted, visit, &reader);
+    finish(&reader);
+    return error;
+}
