@@ -76,6 +76,9 @@ libdoctor_a_SOURCES = \
 	doctor/commands/options.c doctor/commands/options.h \
 	doctor/commands/scan.c \
 	doctor/commands/snapshot.c \
+	doctor/explain/diagnosis.c doctor/explain/diagnosis.h \
+	doctor/explain/install.c \
+	doctor/explain/reading.c doctor/explain/reading.h \
 	doctor/formats/assignments.c doctor/formats/assignments.h \
 	doctor/formats/bitcode.c doctor/formats/bitcode.h \
 	doctor/formats/bundle.c doctor/formats/bundle.h \

@@ -15,6 +15,8 @@ from .scene import Scene
 MODES = ("sysroot", "live")
 MOUNT = "/mnt/doctor"
 LIVE_PATH = f"{MOUNT}/rocm-doctor"
+# In characters; the kernel takes 128 KiB.
+LONGEST_ARGUMENT = 60_000
 
 Json = dict[str, Any]
 
@@ -56,7 +58,17 @@ class Doctor:
 
     def check(self, scene: Scene, mode: str, *options: str) -> Report:
         """The verdict on the build that the toolchain is asked for."""
-        done = self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)])
+        return self._report(self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)]))
+
+    def explain_here(self, scene: Scene, log: str) -> Report:
+        """Pipes the log in, inside the install. A case's own flags are seen only as far as the log shows them."""
+        compiler = [f"--compiler={scene.compiler}"] if scene.compiler else []
+        command = [LIVE_PATH, "explain", "--here", "--no-exec", "--format=json", f"--offload-arch={toolchain.ARCH}"]
+        pipe = ["/bin/sh", "-c", 'log=$1; shift; printf "%s\\n" "$log" | "$@"', "sh", log[:LONGEST_ARGUMENT]]
+        return self._report(scene.sandbox.run([*pipe, *command, *compiler]))
+
+    @staticmethod
+    def _report(done: Completed) -> Report:
         if done.returncode not in (0, 1):
             raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
         try:

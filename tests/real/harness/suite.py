@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Callable, Iterable, Literal, Sequence, TypeVar
+from typing import Any, Callable, Iterable, Literal, Sequence, TypeVar, cast
 
-from . import cache, scene
+from . import cache, scene, toolchain
 from .cases import Case
 from .doctor import Doctor
 from .installs import Install
@@ -46,6 +46,9 @@ class Context:
 
     def ask(self, question: Callable[[scene.Scene], Answer], about: scene.Scene) -> Answer:
         """Puts a question to the real toolchain. The answer must survive JSON."""
+        if question is toolchain.first_error:
+            # One build answers both.
+            return cast(Answer, toolchain.headline(self.ask(toolchain.failure_log, about)))
         path = cache.directory() / "verdicts" / f"{question.__name__}.{about.key}.json"
         if path in self._answers:
             return self._answers[path]

@@ -1,6 +1,7 @@
 """Asks the real toolchain whether an install works."""
 
 import re
+import signal
 from typing import Callable, Optional
 
 from .sandbox import INSIDE_MOUNT, Completed, HarnessError
@@ -19,14 +20,18 @@ def driver(scene: Scene) -> list[str]:
 
 
 def first_error(scene: Scene) -> Optional[str]:
-    """Builds and runs what the case's judge names. None means that it all worked."""
+    return headline(failure_log(scene))
+
+
+def failure_log(scene: Scene) -> Optional[str]:
+    """Builds and runs what the case's judge names, and gives what the failing step printed. None if it all worked."""
     if scene.case.judge not in _JUDGES:
         raise HarnessError(f"unknown judge {scene.case.judge}; known: {' '.join(_JUDGES)}")
     try:
         for step in _JUDGES[scene.case.judge](scene):
             done = scene.sandbox.run(step)
             if done.returncode != 0:
-                return _describe(step, done)
+                return (done.stderr + done.stdout).strip() or _describe_silence(step, done)
         return None
     finally:
         scene.sandbox.run(["/bin/rm", "-rf", "probe", "cmake-build"], {})
@@ -51,7 +56,12 @@ def _hiprtc(_: Scene) -> list[list[str]]:
 _JUDGES: dict[str, Callable[[Scene], list[list[str]]]] = {"build": _build, "cmake": _cmake, "hiprtc": _hiprtc}
 
 
-def _describe(step: list[str], done: Completed) -> str:
-    lines = [line.strip() for line in (done.stderr + done.stdout).splitlines() if line.strip()]
-    fallback = lines[0] if lines else f"{step[0]} ended with status {done.returncode}"
-    return next(filter(_ERROR_LINE.search, lines), fallback)
+def _describe_silence(step: list[str], done: Completed) -> str:
+    """What a shell would print."""
+    crashed = done.returncode in (-signal.SIGSEGV, 128 + signal.SIGSEGV)
+    return "Segmentation fault" if crashed else f"{step[0]} ended with status {done.returncode}"
+
+
+def headline(log: Optional[str]) -> Optional[str]:
+    lines = [line.strip() for line in (log or "").splitlines() if line.strip()]
+    return next(filter(_ERROR_LINE.search, lines), lines[0]) if lines else None

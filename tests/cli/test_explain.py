@@ -1,0 +1,58 @@
+"""Every known message is recognised, wherever it comes from and however it arrives."""
+
+from __future__ import annotations
+
+import gzip
+import re
+import unittest
+from typing import Any
+
+from harness import CLI_DIR, SOURCE_DIR
+from harness.doctor import contract_violations, documented_findings, run_doctor, scratch_directory
+
+LINES = (CLI_DIR / "messages.tsv").read_text(encoding="utf-8").splitlines()
+MESSAGES = [line.split("\t") for line in LINES if not line.startswith("#")]
+COMMAND = "/opt/rocm-6.4.1/bin/hipcc -O3 --offload-arch=gfx90a -I/opt/rocm-6.4.1/include -c a.hip\n"
+FAILURE = "a.hip:1:2: error: unused parameter 'x' [-Werror,-Wunused-parameter]\n"
+
+
+class Explain(unittest.TestCase):
+    def first_finding(self, log: bytes) -> Any:
+        with scratch_directory() as scratch:
+            (scratch / "log").write_bytes(log)
+            run = run_doctor(["explain", "--format=json", "log"], scratch)
+        self.assertFalse(list(contract_violations(run)))
+        return run.report["findings"][0]
+
+    def test_each_message(self) -> None:
+        for expected, message in MESSAGES:
+            self.assertEqual(self.first_finding(message.encode())["id"], expected, message)
+
+    def test_each_message_with_other_paths_and_versions_in_a_joined_ticket(self) -> None:
+        for expected, message in MESSAGES:
+            moved = re.sub(r"/opt/rocm[-0-9.]*|/usr(?=/lib|/bin)", "/srv/sdk", message)
+            moved = re.sub(r"(llvm-|clang/|clang-|\+\+[-/])[0-9]+", r"\g<1>33", moved).replace("gfx906", "gfx1201")
+            ticket = f"Hello, my build prints {moved} make: *** [all] Error 1 Any ideas?"
+            self.assertEqual(self.first_finding(ticket.encode())["id"], expected, ticket)
+
+    def test_every_form_of_a_log_gives_the_same_finding(self) -> None:
+        log = COMMAND + FAILURE
+        forms = [
+            log.replace("\n", "\r\n").encode("utf-16"),
+            log.replace("error:", "\x1b[1;31merror:\x1b[0m").encode(),
+            "".join(f"> 2025-01-02T03:04:05.1234567Z {line}\n" for line in log.splitlines()).encode(),
+            gzip.compress(log.encode()),
+        ]
+        for form in forms:
+            self.assertEqual(self.first_finding(form), self.first_finding(log.encode()))
+
+    def test_clues_at_the_failure_count_after_many_commands(self) -> None:
+        trace = "In file included from /opt/rocm-6.4.1/include/a.h:1:\n/opt/rocm-5.7.0/include/b.h:2:1: error: no\n"
+        finding = self.first_finding((COMMAND * 5000 + trace).encode())
+        self.assertEqual((finding["id"], finding["line"]), ("explain.two-releases", 5002))
+
+    def test_signatures_name_only_documented_findings(self) -> None:
+        texts = [path.read_text(encoding="utf-8") for path in (SOURCE_DIR / "checks/data").glob("signatures-*.ini")]
+        named = set(re.findall(r"^id = (.+)", "".join(texts), re.MULTILINE))
+        self.assertIn("bitcode.damaged", named)
+        self.assertFalse(named - documented_findings())
