@@ -131,7 +131,8 @@ static void add_installs(facts *list, struct host *host, const struct discovery 
 static void add_bitcode(facts *list, const struct machine *machine, const struct build *build)
 {
     const struct device_libs libs = device_libs_find(machine, build->clang, build->flags, &build->candidates);
-    const struct bitcode_summary *summary = host_bitcode(machine->host, map_get(&libs.files, "ocml"));
+    const char *const *ocml = map_get(&libs.files, "ocml");
+    const struct bitcode_summary *summary = ocml ? host_bitcode(machine->host, *ocml) : NULL;
     add(list, "bitcode", str_or(libs.directory, "not found"));
     add(list, "bitcode producer", summary ? str_or(summary->producer, summary->damage) : NULL);
 }
