@@ -11,7 +11,8 @@
 enum { LONGEST_LINE = 1024 * 1024 };
 
 struct reader {
-    const struct needles *needles, *markers;
+    const struct needles *const *needles;
+    const struct needles *markers;
     log_visitor *visit;
     void *context;
     long number;
@@ -23,7 +24,7 @@ static void visit_piece(struct reader *reader, struct log_span piece)
 {
     if (piece.end - piece.start > LONGEST_LINE)
         piece.end = piece.start + LONGEST_LINE;
-    if (!needles_find(reader->needles, piece.start, piece.end, NULL))
+    if (!needles_find(*reader->needles, piece.start, piece.end, NULL))
         return;
     size_t length = (size_t)(piece.end - piece.start);
     memcpy(reader->line, piece.start, length);
@@ -51,7 +52,7 @@ static void visit_block(struct reader *reader, char *block, size_t size)
 {
     const char *end = log_plain_characters(block, block + size);
     const char *at = block;
-    for (const char *found; !reader->is_stopped && (found = needles_find(reader->needles, at, end, NULL));) {
+    for (const char *found; !reader->is_stopped && (found = needles_find(*reader->needles, at, end, NULL));) {
         const char *before = memrchr(at, '\n', (size_t)(found - at));
         const char *start = before ? before + 1 : at;
         const char *after = memchr(found, '\n', (size_t)(end - found));
@@ -76,8 +77,8 @@ static void returns_to_line_feeds(char *at, const char *end, bool *follows_retur
     }
 }
 
-static const char *read_source(struct log_source *source, const struct needles *needles, log_visitor *visit,
-                               void *context)
+static const char *read_source(struct log_source *source, const struct needles *const *needles,
+                               log_visitor *visit, void *context)
 {
     AUTO_FREE char *buffer = heap_resize(NULL, LONGEST_LINE + LOG_CHUNK);
     AUTO_FREE char *line = heap_resize(NULL, LONGEST_LINE + 1);
@@ -110,12 +111,18 @@ static const char *read_source(struct log_source *source, const struct needles *
     return log_source_close(source);
 }
 
-const char *log_read(int fd, const struct needles *needles, log_visitor *visit, void *context)
+const char *log_read_narrowing(int fd, const struct needles *const *needles, log_visitor *visit,
+                               void *context)
 {
     return read_source(log_source_open(fd, NULL), needles, visit, context);
 }
 
+const char *log_read(int fd, const struct needles *needles, log_visitor *visit, void *context)
+{
+    return log_read_narrowing(fd, &needles, visit, context);
+}
+
 const char *log_read_text(const char *text, const struct needles *needles, log_visitor *visit, void *context)
 {
-    return read_source(log_source_open(-1, text), needles, visit, context);
+    return read_source(log_source_open(-1, text), &needles, visit, context);
 }

@@ -15,5 +15,9 @@ typedef bool log_visitor(void *context, const char *line, long number);
  * lines before the damage in a cut-off file are still visited. */
 const char *log_read(int fd, const struct needles *needles, log_visitor *visit, void *context);
 const char *log_read_text(const char *text, const struct needles *needles, log_visitor *visit, void *context);
+/* The same as log_read, but the visitor may replace `*needles`, so as not to be shown what it has seen enough
+ * of. */
+const char *log_read_narrowing(int fd, const struct needles *const *needles, log_visitor *visit,
+                               void *context);
 
 #endif

@@ -217,6 +217,29 @@ TEST(the_visitor_can_stop)
     assert_list(lines_of("error: no stop\n" PLAIN), "1=error: no stop");
 }
 
+struct narrowing {
+    const struct needles *needles;
+    strings lines;
+};
+
+static bool collect_and_narrow(void *context, const char *line, long number)
+{
+    struct narrowing *narrowing = context;
+    narrowing->needles = needles_compile(STRINGS("error: no"));
+    return collect(&narrowing->lines, line, number);
+}
+
+TEST(the_visitor_can_narrow_the_search)
+{
+    static const char text[] = "included\nincluded\nerror: no x\n";
+    struct narrowing narrowing = {.needles = NEEDLES};
+    int fd = file_of(text, strlen(text));
+    lseek(fd, 0, SEEK_SET);
+    assert_null(log_read_narrowing(fd, &narrowing.needles, collect_and_narrow, &narrowing));
+    assert_list(narrowing.lines, "1=included|3=error: no x");
+    close(fd);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +256,7 @@ int main(void)
         cmocka_unit_test(no_line_is_lost_between_blocks),
         cmocka_unit_test(a_very_long_line_is_cut),
         cmocka_unit_test(the_visitor_can_stop),
+        cmocka_unit_test(the_visitor_can_narrow_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
