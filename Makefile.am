@@ -86,6 +86,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/clang_config.c doctor/formats/clang_config.h \
 	doctor/formats/clang_verbose.c doctor/formats/clang_verbose.h \
 	doctor/formats/cmake.c doctor/formats/cmake.h \
+	doctor/formats/compile_commands.c doctor/formats/compile_commands.h \
 	doctor/formats/condition.c doctor/formats/condition.h \
 	doctor/formats/directives.c doctor/formats/directives.h \
 	doctor/formats/elf.c doctor/formats/elf.h \
@@ -187,6 +188,13 @@ libdoctor_a_SOURCES = \
 	doctor/report/report.c doctor/report/report.h \
 	doctor/report/text.c doctor/report/text.h \
 	doctor/report/text_layout.c \
+	doctor/scan/build.h \
+	doctor/scan/build_cache.c \
+	doctor/scan/build_commands.c \
+	doctor/scan/build_essence.c \
+	doctor/scan/build_findings.c \
+	doctor/scan/build_flags.c \
+	doctor/scan/build_paths.c \
 	doctor/scan/scan.h \
 	doctor/store/farm_writer.c doctor/store/farm_writer.h \
 	doctor/store/files.c doctor/store/files.h \

@@ -49,10 +49,10 @@ static void give_up_for_doubt(struct check_run *run, const struct doubt *doubt)
 {
     run->raised = (findings){0};
     if (doubt->unrecorded) {
-check_skip(run, "%s is %s", doubt->path, doubt->reason);
-return;
-}
-check_skip(run, "cannot read %s: %s", doubt->path, doubt->reason);
+        check_skip(run, "%s is %s", doubt->path, doubt->reason);
+        return;
+    }
+    check_skip(run, "cannot read %s: %s", doubt->path, doubt->reason);
     FOR_EACH (finding, run->report->findings)
         if (str_equal((*finding)->id, "input.unreadable") && str_equal((*finding)->path, doubt->path))
             return;
@@ -196,11 +196,9 @@ void judge_without_routes(const struct subject *subject, const struct selection 
     run_session(&(struct session){subject, selection, report, false}, (build_requests){0});
 }
 
-const struct report *judge_trial(const struct subject *subject, const struct vars *env,
-                                 const struct build_request *route)
+static const struct report *judge_by_model(const struct subject *subject, const struct build_request *route,
+                                           bool trial)
 {
-    struct subject *altered = arena_copy(subject, sizeof *subject);
-    altered->machine.env = env;
     struct selection selection = {0};
     for (const struct check *const *check = built_in_checks; *check; check++)
         if ((*check)->in_trials)
@@ -208,8 +206,21 @@ const struct report *judge_trial(const struct subject *subject, const struct var
     struct report *report = NEW(struct report);
     build_requests routes = {0};
     LIST_PUSH(&routes, *route);
-    run_session(&(struct session){altered, &selection, report, true}, routes);
+    run_session(&(struct session){subject, &selection, report, trial}, routes);
     return report;
+}
+
+const struct report *judge_trial(const struct subject *subject, const struct vars *env,
+                                 const struct build_request *route)
+{
+    struct subject *altered = arena_copy(subject, sizeof *subject);
+    altered->machine.env = env;
+    return judge_by_model(altered, route, true);
+}
+
+const struct report *judge_route(const struct subject *subject, const struct build_request *route)
+{
+    return judge_by_model(subject, route, false);
 }
 
 bool trial_passed(const struct report *trial, const char *check)

@@ -12,6 +12,8 @@ void judge_without_routes(const struct subject *subject, const struct selection 
 /* What the model would say of one route in another environment. Runs nothing. */
 const struct report *judge_trial(const struct subject *subject, const struct vars *env,
                                  const struct build_request *route);
+/* The same in the subject's own environment, and with fixes. */
+const struct report *judge_route(const struct subject *subject, const struct build_request *route);
 /* Whether the check ran in the trial and let the route pass. */
 bool trial_passed(const struct report *trial, const char *check);
 

@@ -1,0 +1,163 @@
+/* Counts the findings of a build file, and ends a scan. */
+#include "scan/build.h"
+
+#include "base/str.h"
+#include "judge/known_issues.h"
+#include "model/code_fit.h"
+#include "model/targets.h"
+
+static bool same_finding(const struct finding *a, const struct finding *b)
+{
+    return str_equal(a->id, b->id) && str_equal(str_or(a->about, a->message), str_or(b->about, b->message));
+}
+
+static struct tally *tally_among(tallies list, const struct finding *finding)
+{
+    FOR_EACH (tally, list)
+        if (same_finding((*tally)->finding, finding))
+            return *tally;
+    return NULL;
+}
+
+void build_raise(struct build_file *file, struct finding *finding)
+{
+    struct tally *tally = tally_among(file->all, finding);
+    if (!tally) {
+        finding->check = file->scan->report->command;
+        finding->install = file->scan->against_install ? 0 : -1;
+        finding->routes = finding->stops = 0;
+        finding->path = file->path;
+        finding->line = file->line;
+        tally = NEW(struct tally);
+        *tally = (struct tally){.finding = finding, .example = file->example};
+        LIST_PUSH(&file->all, tally);
+    } else if (finding->severity > tally->finding->severity) {
+        finding->check = tally->finding->check;
+        finding->install = tally->finding->install;
+        finding->path = file->path;
+        finding->line = file->line;
+        tally->finding = finding;
+    }
+    if (!tally_among(file->raised, finding))
+        LIST_PUSH(&file->raised, tally);
+}
+
+struct finding *build_finding(struct build_file *file, enum severity severity, const char *id,
+                              const char *about, const char *message)
+{
+    struct finding *finding = NEW(struct finding);
+    *finding = (struct finding){.id = id, .about = about, .severity = severity, .message = message};
+    build_raise(file, finding);
+    return finding;
+}
+
+bool build_has_raised(const struct build_file *file, const char *id)
+{
+    FOR_EACH (tally, file->raised)
+        if (str_equal((*tally)->finding->id, id))
+            return true;
+    return false;
+}
+
+static void judge_coverage(struct build_file *file)
+{
+    const struct subject *subject = file->scan->subject;
+    const struct install *install = file->scan->against_install ? subject->discovery.judged : NULL;
+    const bool named = subject->named_targets.count;
+    const strings wanted =
+        !named && subject->gpus.seen_as.count ? subject->gpus.seen_as : subject_targets(subject);
+    if (!wanted.count || !file->targets.count || strings_contain(file->targets, "native"))
+        return;
+    const struct runtime runtime =
+        runtime_describe(subject->machine.host, install, install ? install->runtime_library : NULL);
+    strings missed = {0};
+    bool serves_one = false;
+    FOR_EACH (gpu, wanted) {
+        if (code_fit_best(&runtime, file->targets, *gpu).fit > FIT_OTHER_FEATURES)
+            serves_one = true;
+        else
+            strings_add_new(&missed, target_processor(*gpu));
+    }
+    if (!missed.count)
+        return;
+    file->line = file->targets_line;
+    file->example = NULL;
+    /* The GPU left over beside one that is served is most often an integrated one. */
+    struct finding *finding =
+        build_finding(file, serves_one && !named ? SEVERITY_NOTE : SEVERITY_WARNING, "build.misses-gpu", NULL,
+                      str_format("the build makes no code for %s", strings_join(missed, ", ")));
+    finding->cause = str_format("its targets are %s", strings_join(file->targets, ", "));
+    finding->effect = "kernels fail to start there: hipErrorNoBinaryForGpu, or invalid device function";
+    finding_advise(finding, "add %s to GPU_TARGETS, CMAKE_HIP_ARCHITECTURES or the --offload-arch flags",
+                   strings_join(missed, " and "));
+}
+
+/* A cache and the commands made from it share their faults. */
+static void publish(struct build_file *file, const struct tally *tally)
+{
+    struct finding *finding = tally->finding;
+    struct finding *earlier = NULL;
+    FOR_EACH (other, file->scan->report->findings)
+        if (same_finding(*other, finding) && (*other)->severity == finding->severity)
+            earlier = *other;
+    if (!earlier) {
+        finding->about = str_or(finding->about, finding->message);
+        LIST_PUSH(&file->scan->report->findings, finding);
+    }
+    struct finding *shown = earlier ? earlier : finding;
+    const char *count = str_format("%zu command%s", tally->commands, str_plural(tally->commands));
+    if (tally->commands && !str_ends(shown->message, " command)") && !str_ends(shown->message, " commands)"))
+        shown->message = str_format("%s (%s)", shown->message, count);
+    if (tally->commands)
+        finding_add_evidence(shown, "%s:%d: %s, the first for %s", finding->path, finding->line, count,
+                             tally->example);
+    else if (tally->example)
+        finding_add_evidence(shown, "%s:%d: %s", finding->path, finding->line, tally->example);
+}
+
+void build_file_finish(struct build_file *file)
+{
+    judge_coverage(file);
+    FOR_EACH (tally, file->all)
+        publish(file, *tally);
+    FOR_EACH (target, file->targets)
+        if (str_starts(*target, "gfx"))
+            strings_add_new(&file->scan->targets, *target);
+}
+
+void scan_build_attachments(struct scan *scan, attachments list)
+{
+    FOR_EACH (attachment, list) {
+        const char *error = NULL;
+        if (!str_equal(attachment->kind, "build") || !attachment->text)
+            continue;
+        if (str_ends(attachment->name, ".json"))
+            error = scan_commands_summary(scan, attachment->name, attachment->text);
+        else
+            scan_cache_summary(scan, attachment->name, attachment->text);
+        if (!error)
+            continue;
+        struct finding *finding = report_add(scan->report, SEVERITY_WARNING, "input.unreadable",
+                                             str_format("cannot read the snapshot's %s", attachment->name));
+        finding->cause = error;
+        finding_advise(finding, "take the snapshot again");
+    }
+}
+
+void scan_finish(struct scan *scan)
+{
+    struct host *host = scan->subject->machine.host;
+    const struct install *install = scan->against_install ? scan->subject->discovery.judged : NULL;
+    struct circumstances circumstances = {scan->release, scan->clang, strings_copy(scan->targets),
+                                          strings_copy(scan->components)};
+    if (!circumstances.targets.count)
+        circumstances.targets = subject_targets(scan->subject);
+    if (!circumstances.targets.count && install)
+        circumstances.targets = known_issues_installed_targets(host, install);
+    const findings notes = known_issues_find(host, install, &circumstances);
+    FOR_EACH (note, notes) {
+        (*note)->check = scan->report->command;
+        LIST_PUSH(&scan->report->findings, *note);
+    }
+    report_sort(scan->report);
+}
