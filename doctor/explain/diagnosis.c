@@ -101,7 +101,7 @@ static void add_clues(struct finding *finding, const struct reading *reading)
                                  sighting->excerpt);
     FOR_EACH (clue, data_file("signatures-clues.ini")->sections) {
         const char *shown = text_of(clue, "show", reading->clues);
-        if (shown)
+        if (shown && vars_get(reading->clues, clue->name))
             strings_add(&finding->evidence, shown);
     }
 }
@@ -115,11 +115,12 @@ static const char *usual_fix(const char *id)
 struct diagnosis diagnose(const struct reading *reading, const char *log_name)
 {
     struct finding *finding = NEW(struct finding);
-    *finding = (struct finding){.id = NOT_RECOGNISED,
-                                .check = "explain",
-                                .install = -1,
-                                .path = log_name,
-                                .message = "not recognised: the log holds no known message or sign of failure"};
+    *finding =
+        (struct finding){.id = NOT_RECOGNISED,
+                         .check = "explain",
+                         .install = -1,
+                         .path = log_name,
+                         .message = "not recognised: the log holds no known message or sign of failure"};
     const struct sighting *sighting = first_with_cause(reading);
     if (!sighting)
         return (struct diagnosis){.finding = finding};
@@ -128,8 +129,10 @@ struct diagnosis diagnose(const struct reading *reading, const char *log_name)
     const causes ranked = causes_of(sighting->signature, vars);
     const struct ini_section *likeliest = ranked.items;
     finding->id = likeliest->name;
-    finding->severity = str_equal(ini_get(likeliest, "severity"), "warning") ? SEVERITY_WARNING : SEVERITY_ERROR;
-    finding->message = str_or(text_of(likeliest, "message", vars), text_of(sighting->signature, "message", vars));
+    finding->severity =
+        str_equal(ini_get(likeliest, "severity"), "warning") ? SEVERITY_WARNING : SEVERITY_ERROR;
+    finding->message =
+        str_or(text_of(likeliest, "message", vars), text_of(sighting->signature, "message", vars));
     finding->cause = text_of(likeliest, "cause", vars);
     finding->fix_text = str_or(text_of(likeliest, "fix", vars), usual_fix(finding->id));
     finding->line = sighting->line < INT_MAX ? (int)sighting->line : INT_MAX;

@@ -1,8 +1,10 @@
 #include "explain/reading.h"
 
+#include <errno.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/str.h"
 #include "formats/log.h"
@@ -16,7 +18,9 @@ enum {
     EXCERPT = 120,   /* the same for what is quoted */
     PATIENCE = 1000, /* lines on which a clue's literal may bring nothing new */
     MOST_VALUES = 16,
-    MOST_PLACES = 32 /* of one literal on one line */
+    MOST_PASSES = 4,
+    MOST_IDLE = 4000, /* lines that only literals no longer wanted have brought */
+    MOST_PLACES = 32  /* of one literal on one line */
 };
 
 struct literal {
@@ -39,7 +43,11 @@ struct reader {
     LIST(struct rule) rules;
     const struct needles *wanted; /* the literals that can still bring something */
     bool wants_less;
-    long skipped; /* the lines that gap marks stand for */
+    bool may_restart;
+    long idle;
+    long last_visited;
+    long resume_at; /* the first line that no earlier pass has dealt with */
+    long skipped;   /* the lines that gap marks stand for */
     long last_kept;
     struct text digest;
 };
@@ -98,7 +106,8 @@ static bool match_near(const regex_t *regex, struct place *place, regoff_t start
     return false;
 }
 
-static bool match_at(struct rule *rule, const char *line, const char *found, size_t length, struct place *place)
+static bool match_at(struct rule *rule, const char *line, const char *found, size_t length,
+                     struct place *place)
 {
     const char *start = found - line > REACH ? found - REACH : line;
     *(char *)mempcpy(place->text, start, strnlen(start, sizeof place->text - 1)) = '\0';
@@ -149,8 +158,8 @@ static bool apply_literal(struct reader *reader, struct rule *rule, struct liter
 {
     bool learnt = false;
     int places = 0;
-    for (const char *found = line; !rule->done && places < MOST_PLACES && (found = strstr(found, literal->text));
-         found++, places++) {
+    for (const char *found = line;
+         !rule->done && places < MOST_PLACES && (found = strstr(found, literal->text)); found++, places++) {
         struct place place;
         if (!match_at(rule, line, found, strlen(literal->text), &place))
             continue;
@@ -180,8 +189,18 @@ static void keep_line(struct reader *reader, const char *line, long number)
 static bool visit(void *context, const char *line, long number)
 {
     struct reader *reader = context;
-    if (!needles_find(reader->wanted, line, line + strlen(line), NULL))
+    if (number < reader->resume_at)
         return true;
+    if (reader->may_restart && reader->idle >= MOST_IDLE && number > reader->last_visited) {
+        reader->resume_at = number;
+        reader->idle = 0;
+        return false;
+    }
+    reader->last_visited = number;
+    if (!needles_find(reader->wanted, line, line + strlen(line), NULL)) {
+        reader->idle++;
+        return true;
+    }
     const char *next_number = str_after(line, GAP_MARK);
     if (next_number) {
         reader->skipped = str_leading_int(next_number) - number - 1;
@@ -233,10 +252,22 @@ static void finish(const struct reader *reader)
     reader->reading->digest = text_string(&reader->digest);
 }
 
+/* A clue's literal can be on every line. Once it is no longer wanted, starting again without it is far
+ * quicker than going on, but a pipe cannot be rewound. */
 const char *reading_from_file(struct reading *reading, int fd)
 {
     struct reader reader = start(reading);
-    const char *error = log_read(fd, reader.wanted, visit, &reader);
+    const off_t origin = lseek(fd, 0, SEEK_CUR);
+    const char *error = NULL;
+    for (int pass = 1; !error; pass++) {
+        const long resumed_at = reader.resume_at;
+        reader.may_restart = origin >= 0 && pass < MOST_PASSES;
+        error = log_read(fd, reader.wanted, visit, &reader);
+        if (error || reader.resume_at == resumed_at)
+            break;
+        if (lseek(fd, origin, SEEK_SET) < 0)
+            error = strerror(errno);
+    }
     finish(&reader);
     return error;
 }

@@ -48,8 +48,8 @@ class Explain(unittest.TestCase):
 
     def test_clues_at_the_failure_count_after_many_commands(self) -> None:
         trace = "In file included from /opt/rocm-6.4.1/include/a.h:1:\n/opt/rocm-5.7.0/include/b.h:2:1: error: no\n"
-        finding = self.first_finding((COMMAND * 5000 + trace).encode())
-        self.assertEqual((finding["id"], finding["line"]), ("explain.two-releases", 5002))
+        finding = self.first_finding((COMMAND * 20000 + trace).encode())
+        self.assertEqual((finding["id"], finding["line"]), ("explain.two-releases", 20002))
 
     def test_signatures_name_only_documented_findings(self) -> None:
         texts = [path.read_text(encoding="utf-8") for path in (SOURCE_DIR / "checks/data").glob("signatures-*.ini")]

@@ -61,7 +61,7 @@ class Doctor:
         return self._report(self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)]))
 
     def explain_here(self, scene: Scene, log: str) -> Report:
-        """Pipes the log in, inside the install. A case's own flags are seen only as far as the log shows them."""
+        """Pipes the log in, inside the install. It is not told a case's own flags."""
         compiler = [f"--compiler={scene.compiler}"] if scene.compiler else []
         command = [LIVE_PATH, "explain", "--here", "--no-exec", "--format=json", f"--offload-arch={toolchain.ARCH}"]
         pipe = ["/bin/sh", "-c", 'log=$1; shift; printf "%s\\n" "$log" | "$@"', "sh", log[:LONGEST_ARGUMENT]]
