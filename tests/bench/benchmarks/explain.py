@@ -69,8 +69,8 @@ def figures(sandbox: Sandbox) -> Iterator[Figure]:
     ours = explain("/tmp/long.log")
     if "-Wno-error=unused-parameter" not in sandbox.run(ours).stdout:
         raise HarnessError("`explain` missed the error at the end of the log")
-    ripgrep = ["rg", "--fixed-strings", "--line-number", "--file=/tmp/literals", "/tmp/long.log"]
-    yield time_ratio(sandbox, f"explain on {MEGABYTES} MB against ripgrep", ours, ripgrep, limit=2, runs_per_round=2)
+    ripgrep = ["rg", "--fixed-strings", "--count", "--file=/tmp/literals", "/tmp/long.log"]
+    yield time_ratio(sandbox, f"explain on {MEGABYTES} MB against ripgrep", ours, ripgrep, limit=2, runs_per_round=1)
     yield time_ratio(sandbox, "explain on ten times the log", ours, explain("/tmp/short.log"), limit=12,
-                     runs_per_round=2)
+                     runs_per_round=1)
     yield peak_memory(sandbox, f"explain on {MEGABYTES} MB, peak memory", ours, limit_mb=32)
