@@ -9,25 +9,35 @@ struct trait {
     bool is_finding;
 };
 
-static void put_trait(struct map *traits, const char *name, struct trait trait)
-{
-    if (!map_get(traits, name))
-        map_put(traits, name, arena_copy(&trait, sizeof trait));
-}
+enum { FIELD_KIND, FIELD_NAME, FIELD_COMPARED, FIELD_SHOWN, FIELD_COUNT };
 
 /* A finding's words are not compared, since they may quote a probe's output with its temporary names. */
-static struct map traits_of(const struct report *report)
+strings comparison_summary(const struct report *report)
 {
-    struct map traits = {0};
+    strings fields = {0};
     FOR_EACH (each, report->findings) {
         const struct finding *finding = *each;
+        const char *name = finding->about ? str_format("%s (%s)", finding->id, finding->about) : finding->id;
         const char *severity = severity_name(finding->severity);
-        put_trait(&traits, finding->about ? str_format("%s (%s)", finding->id, finding->about) : finding->id,
-                  (struct trait){severity, str_format("%s: %s", severity, finding->message), true});
+        strings_extend(&fields,
+                       STRINGS("finding", name, severity, str_format("%s: %s", severity, finding->message)));
     }
     const facts known = facts_collect(report);
     FOR_EACH (fact, known)
-        put_trait(&traits, fact->name, (struct trait){fact->value, fact->value, false});
+        strings_extend(&fields, STRINGS("fact", fact->name, fact->value, fact->value));
+    return fields;
+}
+
+static struct map traits_of(strings summary)
+{
+    struct map traits = {0};
+    for (size_t i = 0; i + FIELD_COUNT <= summary.count; i += FIELD_COUNT) {
+        const char *const *fields = summary.items + i;
+        const struct trait trait = {fields[FIELD_COMPARED], fields[FIELD_SHOWN],
+                                    str_equal(fields[FIELD_KIND], "finding")};
+        if (!map_get(&traits, fields[FIELD_NAME]))
+            map_put(&traits, fields[FIELD_NAME], arena_copy(&trait, sizeof trait));
+    }
     return traits;
 }
 
@@ -55,9 +65,9 @@ static differences differences_between(const struct map *usual, const struct map
     return list;
 }
 
-void comparison_add(struct comparison *comparison, const char *name, const struct report *report)
+void comparison_add(struct comparison *comparison, const char *name, strings summary)
 {
-    struct machine_group group = {.members = STRINGS(name), .traits = traits_of(report)};
+    struct machine_group group = {.members = STRINGS(name), .traits = traits_of(summary)};
     FOR_EACH (known, comparison->groups)
         if (!differences_between(&(*known)->traits, &group.traits).count) {
             strings_add(&(*known)->members, name);

@@ -25,7 +25,9 @@ struct comparison {
     strings unreadable;
 };
 
-void comparison_add(struct comparison *comparison, const char *name, const struct report *report);
+/* All that is compared of a report, as plain strings that can pass between processes. */
+strings comparison_summary(const struct report *report);
+void comparison_add(struct comparison *comparison, const char *name, strings summary);
 /* Puts the largest group first, or the earliest of the largest, and works out the differences. */
 void comparison_finish(struct comparison *comparison);
 /* The format is text, json or markdown. */
