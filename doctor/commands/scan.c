@@ -1,27 +1,42 @@
 #include "commands/command.h"
-
-const char *attach_build_dir(const char *directory, attachments *list)
-{
-    (void)list;
-    return directory;
-}
-
-void scan_attachments(const struct subject *subject, attachments list, struct report *report)
-{
-    (void)subject;
-    (void)list;
-    (void)report;
-}
+#include "scan/tree.h"
 
 static enum exit_status run_scan(const struct options *options)
 {
-    (void)options;
-    return trouble("not written yet");
+    const char *release = option_value(options, OPTION_ROCM_VERSION);
+    if (!options->operands.count && !option_given(options, OPTION_FROM))
+        return trouble("scan takes the files or directories of a project, such as '.'");
+    if (!options->operands.count && release)
+        return trouble("--rocm-version needs a PATH; a snapshot's build is judged against its own install");
+    const struct subject *subject = open_subject(options, &(struct subject_request){0});
+    if (!subject)
+        return EXIT_TROUBLE;
+    struct report *report = new_report("scan", subject);
+    if (!options->operands.count) {
+        scan_attachments(subject, subject->attachments, report);
+        return deliver(options, report);
+    }
+    struct scan scan = scan_begin(subject, report);
+    const char *error = release ? scan_choose_release(&scan, release) : NULL;
+    if (!error && !scan.release.parts)
+        error = scan.against_install ? "the install's version is not known; name a release with --rocm-version=X.Y"
+                                     : "no ROCm install was found; name a release with --rocm-version=X.Y";
+    if (!error)
+        error = scan_paths(&scan, options->operands);
+    if (error)
+        return trouble("%s", error);
+    /* The heading would name an install that was not judged. */
+    if (release)
+        report->discovery = NULL;
+    return deliver(options, report);
 }
 
 const struct command scan_command = {
     .name = "scan",
-    .usages = USAGES("\tnot written yet"),
-    .description = "",
+    .usages = USAGES("PATH...\twhat in a project will this ROCm, or another, break?"),
+    .description = "Judges the sources, build files, compile_commands.json and CMakeCache.txt of a project against the "
+                   "install, or against the release that --rocm-version names. What fails or silently changes there is "
+                   "an error, what is deprecated a warning, and what a later release removes a note.",
+    .options = SUBJECT_OPTIONS | OPTION_BIT(OPTION_OFFLOAD_ARCH) | OPTION_BIT(OPTION_ROCM_VERSION) | REPORT_OPTIONS,
     .run = run_scan,
 };

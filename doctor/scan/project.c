@@ -1,0 +1,148 @@
+/* The order of work in a scan of files and directories. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "scan/source.h"
+#include "scan/tree.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+enum { LARGEST_SOURCE = 64 << 20 };
+
+struct reading {
+    struct project project;
+    struct map identities; /* so that a file reached by two paths counts once */
+    strings unread;
+};
+
+static bool is_new(struct reading *reading, const struct stat *status)
+{
+    const char *identity = str_format("%ju:%ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    if (map_get(&reading->identities, identity))
+        return false;
+    map_put(&reading->identities, identity, reading);
+    return true;
+}
+
+static int judge_file(struct reading *reading, const struct project_file *file)
+{
+    AUTO_CLOSE const int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return errno;
+    if (status.st_size > LARGEST_SOURCE)
+        return EFBIG;
+    if (!is_new(reading, &status))
+        return 0;
+    AUTO_FREE char *text = heap_resize(NULL, (size_t)status.st_size + 1);
+    text[file_read_at(fd, text, (size_t)status.st_size, 0)] = '\0';
+    if (file->kind == FILE_SOURCE)
+        judge_source(&reading->project, file->path, text);
+    else
+        judge_script(&reading->project, file->path, text, file->kind == FILE_CMAKE);
+    return 0;
+}
+
+static const char *judge_build_records(struct reading *reading, project_files files)
+{
+    struct scan *scan = reading->project.scan;
+    FOR_EACH (file, files) {
+        struct stat status;
+        if ((file->kind != FILE_COMPILE_COMMANDS && file->kind != FILE_CMAKE_CACHE) ||
+            (stat(file->path, &status) == 0 && !is_new(reading, &status)))
+            continue;
+        const char *error = file->kind == FILE_CMAKE_CACHE ? scan_cmake_cache(scan, file->path) : scan_compile_commands(scan, file->path);
+        if (error && file->is_named)
+            return error;
+        if (error)
+            strings_add(&reading->unread, error);
+    }
+    return NULL;
+}
+
+/* A component in lower case is a directory of headers; any other is an identifier. */
+static struct sieve make_sieve(struct project *project)
+{
+    strings needles = rules_needles(project, true);
+    const size_t first_component = needles.count;
+    FOR_EACH (name, project->watched) {
+        const bool is_directory = str_equal(*name, str_lower(*name));
+        strings_add(&needles, is_directory ? str_format("<%s/", *name) : *name);
+        strings_add(&needles, is_directory ? str_format("\"%s/", *name) : *name);
+    }
+    project->script_needles = needles_compile(rules_needles(project, false));
+    return (struct sieve){needles_compile(needles), project->script_needles, first_component};
+}
+
+static bool may_name_new_component(const struct project *project, const struct project_file *file)
+{
+    for (size_t i = 0; file->components && i < project->watched.count; i++)
+        if ((file->components >> (i % 64) & 1) && !strings_contain(project->scan->components, project->watched.items[i]))
+            return true;
+    return false;
+}
+
+static const char *judge_files(struct reading *reading, project_files files)
+{
+    struct project *project = &reading->project;
+    const struct sieve sieve = make_sieve(project);
+    tree_sift(files, &sieve);
+    struct progress progress = progress_start("Judging", "files");
+    const char *fatal = NULL;
+    FOR_EACH (file, files) {
+        progress_update(&progress, (uint64_t)(file - files.items), files.count);
+        if (map_get(&project->rules_by_name, path_name(file->path)))
+            map_put(&project->file_names, path_name(file->path), file);
+        if (!file->error && (file->has_hit || may_name_new_component(project, file)))
+            file->error = judge_file(reading, file);
+        if (file->error)
+            strings_add(&reading->unread, str_format("cannot read %s: %s", file->path, strerror(file->error)));
+        if (file->error && file->is_named)
+            fatal = strings_last(reading->unread);
+    }
+    progress_finish(&progress);
+    return fatal;
+}
+
+static void summarise(const struct reading *reading, size_t count)
+{
+    const struct scan *scan = reading->project.scan;
+    if (reading->unread.count) {
+        struct finding *finding = report_add(scan->report, SEVERITY_WARNING, "source.unread", "part of the project was not judged");
+        finding->evidence = reading->unread;
+        finding_advise(finding, "make it readable, or name only the other paths");
+    }
+    struct table table = {0};
+    LIST_PUSH(&table.rows, STRINGS("FILES", "ROCM", "CLANG", "TARGETS"));
+    LIST_PUSH(&table.rows, STRINGS(str_format("%zu", count), str_or(version_text(scan->release), "unknown"),
+        scan->clang ? str_format("%d", scan->clang) : "unknown",
+        scan->targets.count ? strings_join(scan->targets, ", ") : "none known; --offload-arch names some"));
+    LIST_PUSH(&scan->report->tables, table);
+}
+
+const char *scan_paths(struct scan *scan, strings paths)
+{
+    project_files files = {0};
+    FOR_EACH (path, paths) {
+        const char *error = tree_list(*path, &files);
+        if (error)
+            return error;
+    }
+    if (!files.count)
+        return str_format("no source or build file is in %s", strings_join(paths, ", "));
+    struct reading reading = {.project = {.scan = scan}};
+    const char *error = judge_build_records(&reading, files);
+    if (error)
+        return error;
+    rules_load(&reading.project);
+    error = judge_files(&reading, files);
+    if (error)
+        return error;
+    project_report(&reading.project);
+    scan_finish(scan);
+    summarise(&reading, files.count);
+    return NULL;
+}

@@ -1,0 +1,198 @@
+/* Build files and scripts. Their strings count, since that is where flags are written. */
+#include "base/str.h"
+#include "model/targets.h"
+#include "scan/source.h"
+
+/* How many bytes away the new spelling of a macro may be, to count as given together with the old. */
+enum { NEARBY = 160 };
+
+struct statement {
+    struct project *project;
+    const char *path;
+    const char *file; /* the whole text, with its comments blanked */
+    const char *text;
+    size_t offset;
+    int line;
+    bool only_tests;
+};
+
+static char *blank(char *start, const char *closer, size_t opener_length)
+{
+    const char *found = strstr(start + opener_length, closer);
+    const char *end = found ? found + strlen(closer) : start + strlen(start);
+    for (; start < end; start++)
+        if (*start != '\n')
+            *start = ' ';
+    return start - 1;
+}
+
+static void blank_comments(char *text, bool is_cmake)
+{
+    char quote = 0;
+    for (char *at = text; *at; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (quote && (*at == quote || (*at == '\n' && !is_cmake)))
+            quote = 0;
+        else if (quote)
+            continue;
+        else if (!is_cmake && (str_starts(at, "\"\"\"") || str_starts(at, "'''")))
+            at = blank(at, *at == '"' ? "\"\"\"" : "'''", 3);
+        else if (*at == '"' || (*at == '\'' && !is_cmake))
+            quote = *at;
+        else if (is_cmake && str_starts(at, "#[") && at[2 + strspn(at + 2, "=")] == '[')
+            at = blank(at, str_format("]%s]", str_slice(at + 2, strspn(at + 2, "="))), 2);
+        else if (*at == '#' && (is_cmake || at == text || strchr(" \t\n", at[-1])))
+            at = blank(at, "\n", 1);
+    }
+}
+
+static const char *statement_end(const char *at, bool is_cmake)
+{
+    int depth = 0;
+    bool is_quoted = false;
+    for (; *at && (*at != '\n' || depth > 0); at++) {
+        if (*at == '\\' && at[1])
+            at += at[1] == '\r' && at[2] ? 2 : 1;
+        else if (*at == '"')
+            is_quoted = !is_quoted;
+        else if (is_cmake && !is_quoted)
+            depth += (*at == '(') - (*at == ')');
+    }
+    return at + (*at == '\n');
+}
+
+static bool continues_word(char character, bool dashes)
+{
+    return is_name_character(character) || (dashes && character == '-');
+}
+
+/* The next place from `at` on where the word stands alone, or after -D. */
+static const char *find_word(const char *text, const char *at, const char *word, bool dashes)
+{
+    const size_t length = strlen(word);
+    for (; (at = strstr(at, word)); at++) {
+        const bool starts = at == text || *word == '/' || !continues_word(at[-1], dashes) || (at - text >= 2 && str_starts(at - 2, "-D"));
+        if (starts && !(is_name_character(word[length - 1]) && continues_word(at[length], dashes)))
+            return at;
+    }
+    return NULL;
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    return word && find_word(text, text, word, false);
+}
+
+static bool is_near(const struct statement *statement, const char *at, const char *word)
+{
+    const size_t offset = statement->offset + (size_t)(at - statement->text);
+    const char *start = statement->file + (offset > NEARBY ? offset - NEARBY : 0);
+    return has_word(statement->text, word) || has_word(str_slice(start, strnlen(start, (size_t)2 * NEARBY)), word);
+}
+
+static bool assigns(const struct rule *rule, const char *after_name)
+{
+    const char *value = strchr(rule->name, '=');
+    const char *given = after_name + strspn(after_name, " \t=:?\"'}]");
+    return !value || find_word(given, given, value + 1, false) == given;
+}
+
+static bool is_below_rocm(const char *text, const char *at, const char *after_name)
+{
+    const char *start = at;
+    while (start > text && !strchr("/ \t\n\";:=", start[-1]))
+        start--;
+    return strings_match(STRINGS("*rocm", "*rocm-[0-9]*", "*rocm_path*", "*rocm_root*", "*rocm_home*", "*rocm_dir*"), str_lower(str_slice(start, (size_t)(at - start)))) &&
+           (str_starts(after_name, "include") || str_starts(after_name, "lib"));
+}
+
+static bool chooses_targets(const struct statement *statement)
+{
+    const strings signs = scan_facts("scripts", "choosing");
+    if (statement->only_tests || strings_match(STRINGS("*REMOVE_ITEM*", "*FILTER*", "*filter-out*", "*REPLACE*"), statement->text))
+        return false;
+    FOR_EACH (sign, signs)
+        if (str_contains(statement->text, *sign))
+            return true;
+    return false;
+}
+
+static bool is_use(const struct statement *statement, const struct rule *rule, const char *at, const char *after_name)
+{
+    switch (rule->kind) {
+    case RULE_MACRO:
+        /* A build file that defines a macro which clang used to is the workaround, not a use. */
+        return rule->successor && !is_near(statement, at, rule->successor) && !str_starts(at - (at > statement->text), "U");
+    case RULE_CMAKE_VARIABLE:
+        return !statement->only_tests && !has_word(statement->file, rule->successor) && !(at > statement->text && strchr("{($", at[-1]) && strchr("})", *after_name));
+    case RULE_VARIABLE:
+        return !statement->only_tests && assigns(rule, after_name);
+    case RULE_DIRECTORY:
+        return is_below_rocm(statement->text, at, after_name);
+    case RULE_TARGET:
+        return chooses_targets(statement);
+    case RULE_FLAG:
+        return !statement->only_tests && !has_word(statement->text, rule->successor);
+    case RULE_CODE_OBJECT:
+    case RULE_PROGRAM:
+        return !statement->only_tests;
+    default:
+        return false;
+    }
+}
+
+static void judge_rule(const struct statement *statement, struct rule *rule)
+{
+    const char *text = statement->text;
+    const char *word = rule->kind == RULE_VARIABLE ? str_until(rule->name, "=") : rule->name;
+    const bool dashes = rule->kind == RULE_FLAG || rule->kind == RULE_PROGRAM;
+    struct place place = {.path = statement->path, .line = statement->line};
+    const char *counted = text;
+    for (const char *at = text; (at = find_word(text, at, word, dashes)); at++) {
+        for (; counted < at; counted++)
+            place.line += *counted == '\n';
+        if (is_use(statement, rule, at, at + strlen(word)))
+            places_add(&rule->seen, place, text, at);
+    }
+}
+
+static void take_targets(const struct statement *statement)
+{
+    for (const char *at = statement->text; (at = strstr(at, "gfx")); at++) {
+        const char *name = str_slice(at, strspn(at, "gfx0123456789abcde"));
+        if (processor_find(name))
+            strings_add_new(&statement->project->targets, name);
+    }
+}
+
+static void judge_statement(struct statement *statement, bool is_cmake)
+{
+    const char *start = statement->text + strspn(statement->text, " \t@");
+    const char *command = str_slice(start, str_starts(start, "$(") ? strcspn(start, " ") : strcspn(start, " \t(\n"));
+    if (is_cmake)
+        command = str_lower(command);
+    if (strings_contain(scan_facts("scripts", "printing"), command))
+        return;
+    statement->only_tests = strings_contain(scan_facts("scripts", "testing"), command);
+    FOR_EACH (rule, statement->project->rules)
+        judge_rule(statement, rule);
+    if (chooses_targets(statement))
+        take_targets(statement);
+}
+
+void judge_script(struct project *project, const char *path, char *text, bool is_cmake)
+{
+    blank_comments(text, is_cmake);
+    struct statement statement = {.project = project, .path = path, .file = text, .line = 1};
+    for (const char *at = text; *at;) {
+        const char *end = statement_end(at, is_cmake);
+        if (needles_find(project->script_needles, at, end, NULL)) {
+            statement.text = str_slice(at, (size_t)(end - at));
+            statement.offset = (size_t)(at - text);
+            judge_statement(&statement, is_cmake);
+        }
+        for (; at < end; at++)
+            statement.line += *at == '\n';
+    }
+}

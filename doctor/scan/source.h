@@ -1,0 +1,55 @@
+/* Judging one file of a project. */
+#ifndef SCAN_SOURCE_H
+#define SCAN_SOURCE_H
+
+#include "formats/tokens.h"
+#include "scan/rules.h"
+
+/* The lines from an #if, #elif or #else to the next of its group. */
+struct branch {
+    const struct token *directive;
+    const struct branch *parent;
+    const struct branch *previous; /* in its group */
+    struct branch *next;
+};
+
+struct branch_start {
+    const struct token *token;
+    const struct branch *branch; /* NULL outside any #if */
+};
+
+struct source {
+    struct project *project;
+    const char *path;
+    const char *text;
+    const struct token *first;
+    const struct token *last;
+    LIST(struct branch_start) branches;
+};
+
+/* The text must end in a NUL. */
+void judge_source(struct project *project, const char *path, const char *text);
+void judge_script(struct project *project, const char *path, char *text, bool is_cmake);
+void judge_lanes(const struct source *source);
+void source_record(const struct source *source, places *list, const struct token *token, const char *alias);
+
+void guards_read(struct source *source);
+/* Whether the release judged leaves the token out, or a test of versions may be there to do so. With
+ * `any_version`, it is enough that such a test is there. */
+bool guards_exclude(const struct source *source, const struct token *token, bool any_version);
+/* Whether a condition of a group around the token names something that matches one of the patterns. */
+bool guards_mention(const struct source *source, const struct token *token, strings patterns);
+/* Whether the test that the token is in, or its group, does as well with the new macro alone. */
+bool guards_accept(const struct source *source, const struct token *token, const char *successor);
+
+/* The start of the statement or directive that the token is in. */
+const struct token *syntax_statement(const struct token *token);
+/* The bracket that is open at the token, or an edge. */
+const struct token *syntax_opener(const struct token *token);
+/* Whether the name is being declared or defined here. */
+bool syntax_declares(const struct token *name);
+bool syntax_is_member(const struct token *name);
+/* Whether the compiler must know the value of the expression that the name is in. */
+bool syntax_needs_constant(const struct token *name);
+
+#endif
