@@ -75,6 +75,7 @@ libdoctor_a_SOURCES = \
 	doctor/commands/open_subject.c \
 	doctor/commands/options.c doctor/commands/options.h \
 	doctor/commands/scan.c \
+	doctor/commands/scan_attachments.c \
 	doctor/commands/snapshot.c \
 	doctor/explain/diagnosis.c doctor/explain/diagnosis.h \
 	doctor/explain/install.c \
@@ -102,6 +103,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/log_line.c doctor/formats/log_line.h \
 	doctor/formats/log_source.c doctor/formats/log_source.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
+	doctor/formats/tokens.c doctor/formats/tokens.h \
 	doctor/host/access.c doctor/host/access.h \
 	doctor/host/answer_formats.c \
 	doctor/host/answers.c \
@@ -195,7 +197,17 @@ libdoctor_a_SOURCES = \
 	doctor/scan/build_findings.c \
 	doctor/scan/build_flags.c \
 	doctor/scan/build_paths.c \
-	doctor/scan/scan.h \
+	doctor/scan/guards.c \
+	doctor/scan/lanes.c \
+	doctor/scan/places.c \
+	doctor/scan/project.c \
+	doctor/scan/rules.c doctor/scan/rules.h \
+	doctor/scan/scan.c doctor/scan/scan.h \
+	doctor/scan/script.c \
+	doctor/scan/sieve.c \
+	doctor/scan/source.c doctor/scan/source.h \
+	doctor/scan/syntax.c \
+	doctor/scan/tree.c doctor/scan/tree.h \
 	doctor/store/farm_writer.c doctor/store/farm_writer.h \
 	doctor/store/files.c doctor/store/files.h \
 	doctor/store/snapshot_writer.c doctor/store/snapshot_writer.h

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/str.h"
+#include "model/data.h"
 #include "scan/source.h"
 #include "scan/tree.h"
 
@@ -54,7 +55,8 @@ static const char *judge_build_records(struct reading *reading, project_files fi
         if ((file->kind != FILE_COMPILE_COMMANDS && file->kind != FILE_CMAKE_CACHE) ||
             (stat(file->path, &status) == 0 && !is_new(reading, &status)))
             continue;
-        const char *error = file->kind == FILE_CMAKE_CACHE ? scan_cmake_cache(scan, file->path) : scan_compile_commands(scan, file->path);
+        const char *error = file->kind == FILE_CMAKE_CACHE ? scan_cmake_cache(scan, file->path)
+                                                           : scan_compile_commands(scan, file->path);
         if (error && file->is_named)
             return error;
         if (error)
@@ -63,15 +65,26 @@ static const char *judge_build_records(struct reading *reading, project_files fi
     return NULL;
 }
 
-/* A component in lower case is a directory of headers; any other is an identifier. */
+/* An include of NAME/... shows that the project uses a component that known issues ask for. */
+static strings watched_components(void)
+{
+    strings names = {0};
+    FOR_EACH (section, data_file("known-issues.ini")->sections) {
+        if (!str_starts(section->name, "component "))
+            continue;
+        strings_add(&names, str_after(section->name, "component "));
+        strings_extend(&names, ini_words(section, "also"));
+    }
+    return names;
+}
+
 static struct sieve make_sieve(struct project *project)
 {
     strings needles = rules_needles(project, true);
     const size_t first_component = needles.count;
     FOR_EACH (name, project->watched) {
-        const bool is_directory = str_equal(*name, str_lower(*name));
-        strings_add(&needles, is_directory ? str_format("<%s/", *name) : *name);
-        strings_add(&needles, is_directory ? str_format("\"%s/", *name) : *name);
+        strings_add(&needles, str_format("<%s/", *name));
+        strings_add(&needles, str_format("\"%s/", *name));
     }
     project->script_needles = needles_compile(rules_needles(project, false));
     return (struct sieve){needles_compile(needles), project->script_needles, first_component};
@@ -80,7 +93,8 @@ static struct sieve make_sieve(struct project *project)
 static bool may_name_new_component(const struct project *project, const struct project_file *file)
 {
     for (size_t i = 0; file->components && i < project->watched.count; i++)
-        if ((file->components >> (i % 64) & 1) && !strings_contain(project->scan->components, project->watched.items[i]))
+        if ((file->components >> (i % 64) & 1) &&
+            !strings_contain(project->scan->components, project->watched.items[i]))
             return true;
     return false;
 }
@@ -99,7 +113,8 @@ static const char *judge_files(struct reading *reading, project_files files)
         if (!file->error && (file->has_hit || may_name_new_component(project, file)))
             file->error = judge_file(reading, file);
         if (file->error)
-            strings_add(&reading->unread, str_format("cannot read %s: %s", file->path, strerror(file->error)));
+            strings_add(&reading->unread,
+                        str_format("cannot read %s: %s", file->path, strerror(file->error)));
         if (file->error && file->is_named)
             fatal = strings_last(reading->unread);
     }
@@ -111,15 +126,17 @@ static void summarise(const struct reading *reading, size_t count)
 {
     const struct scan *scan = reading->project.scan;
     if (reading->unread.count) {
-        struct finding *finding = report_add(scan->report, SEVERITY_WARNING, "source.unread", "part of the project was not judged");
+        struct finding *finding =
+            report_add(scan->report, SEVERITY_WARNING, "source.unread", "part of the project was not judged");
         finding->evidence = reading->unread;
         finding_advise(finding, "make it readable, or name only the other paths");
     }
     struct table table = {0};
     LIST_PUSH(&table.rows, STRINGS("FILES", "ROCM", "CLANG", "TARGETS"));
     LIST_PUSH(&table.rows, STRINGS(str_format("%zu", count), str_or(version_text(scan->release), "unknown"),
-        scan->clang ? str_format("%d", scan->clang) : "unknown",
-        scan->targets.count ? strings_join(scan->targets, ", ") : "none known; --offload-arch names some"));
+                                   scan->clang ? str_format("%d", scan->clang) : "unknown",
+                                   scan->targets.count ? strings_join(scan->targets, ", ")
+                                                       : "none known; --offload-arch names some"));
     LIST_PUSH(&scan->report->tables, table);
 }
 
@@ -133,7 +150,7 @@ const char *scan_paths(struct scan *scan, strings paths)
     }
     if (!files.count)
         return str_format("no source or build file is in %s", strings_join(paths, ", "));
-    struct reading reading = {.project = {.scan = scan}};
+    struct reading reading = {.project = {.scan = scan, .watched = watched_components()}};
     const char *error = judge_build_records(&reading, files);
     if (error)
         return error;

@@ -13,7 +13,7 @@ struct scan {
     int clang; /* the major version whose rules hold, or 0 */
     bool against_install;
     strings targets;
-    strings components; /* such as hipcub or ck, seen in includes, or identifiers that known issues ask for */
+    strings components; /* such as hipcub or ck, seen in includes */
     struct report *report;
 };
 
@@ -22,7 +22,8 @@ struct scan scan_begin(const struct subject *subject, struct report *report);
 /* Against that release instead. Returns what is wrong, or NULL. */
 const char *scan_choose_release(struct scan *scan, const char *release);
 
-/* These add the targets that they see, so they come before the sources. Each returns what is wrong, or NULL. */
+/* These add the targets that they see, so they come before the sources. Each returns what is wrong, or NULL.
+ */
 const char *scan_compile_commands(struct scan *scan, const char *path);
 const char *scan_cmake_cache(struct scan *scan, const char *path);
 /* Comes last. */

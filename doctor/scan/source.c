@@ -5,7 +5,8 @@
 
 void source_record(const struct source *source, places *list, const struct token *token, const char *alias)
 {
-    places_add(list, (struct place){.path = source->path, .line = token->line, .alias = alias}, source->text, token->text);
+    places_add(list, (struct place){.path = source->path, .line = token->line, .alias = alias}, source->text,
+               token->text);
 }
 
 static bool is_defined_here(const struct token *name)
@@ -17,7 +18,8 @@ static bool is_defined_here(const struct token *name)
 static bool bridges(const struct source *source, const struct rule *rule)
 {
     for (const struct token *token = source->first + 1; token < source->last; token++)
-        if (is_defined_here(token) && (token_is(token, rule->successor) ||
+        if (is_defined_here(token) &&
+            (token_is(token, rule->successor) ||
              (token_is(token, rule->name) && guards_mention(source, token, STRINGS(rule->successor)))))
             return true;
     return false;
@@ -36,7 +38,8 @@ static bool defines_type(const struct token *name)
         return true;
     if (token_among(name - 1, "struct class enum"))
         return token_among(name + 1, "{ :");
-    return token_is(name + 1, ";") && (token_is(name - 1, "}") || token_is(syntax_statement(name), "typedef"));
+    return token_is(name + 1, ";") &&
+           (token_is(name - 1, "}") || token_is(syntax_statement(name), "typedef"));
 }
 
 static bool has_type(const struct source *source, const struct token *variable, const char *type)
@@ -64,18 +67,21 @@ static bool uses_member(const struct source *source, const struct rule *rule, co
         return has_type(source, token - 2, type);
     for (const struct token *other = source->first + 1; other < source->last; other++)
         if (tokens_equal(other, token) && syntax_declares(other) && token_is(syntax_opener(other), "{") &&
-            token_is(other + 1, ";") && token_among(syntax_statement(syntax_opener(other)), "struct class typedef"))
+            token_is(other + 1, ";") &&
+            token_among(syntax_statement(syntax_opener(other)), "struct class typedef"))
             return false;
     return true;
 }
 
 static void judge_name(const struct source *source, struct rule *rule, const struct token *token)
 {
-    if (rule->kind > RULE_MEMBER || rule->project_defines || guards_exclude(source, token, rule->severity != SEVERITY_ERROR))
+    if (rule->kind > RULE_MEMBER || rule->project_defines ||
+        guards_exclude(source, token, rule->severity != SEVERITY_ERROR))
         return;
     if (rule->kind == RULE_TYPE && defines_type(token))
         rule->project_defines = true;
-    else if (rule->kind == RULE_TYPE || (rule->kind == RULE_MACRO ? uses_macro(source, rule, token) : uses_member(source, rule, token)))
+    else if (rule->kind == RULE_TYPE ||
+             (rule->kind == RULE_MACRO ? uses_macro(source, rule, token) : uses_member(source, rule, token)))
         source_record(source, &rule->seen, token, NULL);
 }
 
@@ -97,7 +103,8 @@ static void judge_include(const struct source *source, const struct token *token
     const char *header = token_text(token);
     note_component(source->project, str_until(header, "/"));
     FOR_EACH (rule, source->project->rules)
-        if (rule->kind == RULE_HEADER && names_header(rule, header) && !guards_exclude(source, token, rule->severity != SEVERITY_ERROR) &&
+        if (rule->kind == RULE_HEADER && names_header(rule, header) &&
+            !guards_exclude(source, token, rule->severity != SEVERITY_ERROR) &&
             !guards_mention(source, token, STRINGS("__has_include")))
             source_record(source, &rule->seen, token, NULL);
 }
@@ -106,7 +113,8 @@ void judge_source(struct project *project, const char *path, const char *text)
 {
     size_t count = 0;
     AUTO_FREE struct token *tokens = tokens_read(text, &count);
-    struct source source = {.project = project, .path = path, .text = text, .first = tokens, .last = tokens + count - 1};
+    struct source source = {
+        .project = project, .path = path, .text = text, .first = tokens, .last = tokens + count - 1};
     guards_read(&source);
     for (const struct token *token = source.first; token < source.last; token++) {
         if (token->kind == TOKEN_HEADER)
@@ -116,9 +124,6 @@ void judge_source(struct project *project, const char *path, const char *text)
         const struct map_entry *entry = map_find(&project->rules_by_name, token->text, token->length);
         if (entry)
             judge_name(&source, entry->value, token);
-        FOR_EACH (name, project->watched)
-            if (token_is(token, *name) && !str_equal(*name, str_lower(*name)))
-                note_component(project, *name);
     }
     judge_lanes(&source);
 }
