@@ -122,11 +122,11 @@ struct diagnosis diagnose(const struct reading *reading, const char *log_name)
                          .path = log_name,
                          .message = "not recognised: the log holds no known message or sign of failure"};
     const struct sighting *sighting = first_with_cause(reading);
-    if (!sighting)
+    const struct vars *vars = sighting ? vars_from_assignments(reading->clues, sighting->groups) : NULL;
+    const causes ranked = sighting ? causes_of(sighting->signature, vars) : (causes){0};
+    if (!ranked.items)
         return (struct diagnosis){.finding = finding};
 
-    const struct vars *vars = vars_from_assignments(reading->clues, sighting->groups);
-    const causes ranked = causes_of(sighting->signature, vars);
     const struct ini_section *likeliest = ranked.items;
     finding->id = likeliest->name;
     finding->severity =

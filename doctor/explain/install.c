@@ -38,7 +38,7 @@ void diagnosis_report(const struct diagnosis *diagnosis, struct report *report)
         finding_add_evidence(own, "the install's checks do not find this cause, so look at the build's own "
                                   "flags and environment");
     }
-    if (highest == CANDIDATE_ERROR || highest == CANDIDATE_WARNING) {
+    if (best && highest != STOPS_BUILD) {
         strings evidence = STRINGS(str_format("%s:%d: %s", own->path, own->line, diagnosis->excerpt));
         strings_extend(&evidence, best->evidence);
         best->evidence = evidence;
