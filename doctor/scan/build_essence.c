@@ -55,7 +55,7 @@ const char *essence_directory(const char *word)
 {
     FOR_EACH (flag, known.directory_flags)
         if (str_starts(word, *flag))
-            return word + strlen(*flag);
+            return str_after(word, *flag);
     return NULL;
 }
 
