@@ -75,13 +75,13 @@ static bool uses_member(const struct source *source, const struct rule *rule, co
 
 static void judge_name(const struct source *source, struct rule *rule, const struct token *token)
 {
+    if (rule->kind == RULE_TYPE && defines_type(token))
+        rule->project_defines = true;
     if (rule->kind > RULE_MEMBER || rule->project_defines ||
         guards_exclude(source, token, rule->severity != SEVERITY_ERROR))
         return;
-    if (rule->kind == RULE_TYPE && defines_type(token))
-        rule->project_defines = true;
-    else if (rule->kind == RULE_TYPE ||
-             (rule->kind == RULE_MACRO ? uses_macro(source, rule, token) : uses_member(source, rule, token)))
+    if (rule->kind == RULE_TYPE ||
+        (rule->kind == RULE_MACRO ? uses_macro(source, rule, token) : uses_member(source, rule, token)))
         source_record(source, &rule->seen, token, NULL);
 }
 

@@ -18,7 +18,9 @@ static int nesting(const struct token *token)
 
 const struct token *syntax_statement(const struct token *token)
 {
-    for (int step = 0; step < REACH && token->kind != TOKEN_DIRECTIVE && token->kind != TOKEN_EDGE && !is_boundary(token - 1); step++)
+    for (int step = 0; step < REACH && token->kind != TOKEN_DIRECTIVE && token->kind != TOKEN_EDGE &&
+                       !is_boundary(token - 1);
+         step++)
         token--;
     return token;
 }
@@ -51,13 +53,19 @@ static bool is_macro_name(const struct token *name)
 bool syntax_declares(const struct token *name)
 {
     const struct token *before = name - 1;
-    return is_macro_name(name) || (before->kind == TOKEN_NAME && !is_macro_name(before) &&
+    if (token_among(before, "{ ,") && token_among(name + 1, "= , }") &&
+        statement_has(syntax_opener(name), "enum"))
+        return true;
+    return is_macro_name(name) ||
+           (before->kind == TOKEN_NAME && !is_macro_name(before) &&
             !token_among(before, "return case else do sizeof throw delete and or not defined"));
 }
 
 bool syntax_is_member(const struct token *name)
 {
-    return token_among(name - 1, ". ->") || (token_is(name - 1, "::") && ((name[-2].kind == TOKEN_NAME && !token_is(name - 2, "return")) || token_is(name - 2, ">")));
+    return token_among(name - 1, ". ->") ||
+           (token_is(name - 1, "::") &&
+            ((name[-2].kind == TOKEN_NAME && !token_is(name - 2, "return")) || token_is(name - 2, ">")));
 }
 
 static bool ends_arguments(const struct token *token)
@@ -129,7 +137,8 @@ static bool is_in_constant_braces(const struct token *token)
     if (!token_is(brace, "{") || brace + 1 != start)
         return false;
     if (token_is(start, "return"))
-        return statement_has(brace, "constexpr") && !statement_has(brace, "if =") && !statement_has(brace, "template");
+        return statement_has(brace, "constexpr") && !statement_has(brace, "if =") &&
+               !statement_has(brace, "template");
     return !statement_has(brace, "(") && statement_has(brace, "enum constexpr");
 }
 
@@ -157,7 +166,9 @@ bool syntax_needs_constant(const struct token *name)
             break;
         if (token_among(opener - 1, "sizeof decltype"))
             return false;
-        if (token_among(opener - 1, "static_assert __launch_bounds__ alignas __align__ constexpr amdgpu_flat_work_group_size"))
+        if (token_among(
+                opener - 1,
+                "static_assert __launch_bounds__ alignas __align__ constexpr amdgpu_flat_work_group_size"))
             return true;
         first = opener;
     }
