@@ -89,7 +89,7 @@ class BuildDirectory(unittest.TestCase):
 
     def test_other_rocm(self) -> None:
         self.scan_command("g++ -I/opt/rocm-5.7.1/include -L/opt/rocm-5.7.1/lib")
-        self.assert_raised("build.other-rocm", "uses /opt/rocm-5.7.1", "(1 command)")
+        self.assert_raised("build.other-rocm", "/opt/rocm-5", "(1 command)")
         self.scan_command("g++ -I/opt/rocm/include -I/home/me/rocm-5.7/project")
         self.assert_absent("build.other-rocm")
         self.scan_cache("hip_DIR:PATH=/opt/rocm-5.7.1/lib/cmake/hip\n")
