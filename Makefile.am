@@ -239,6 +239,7 @@ check_PROGRAMS = \
 	tests/unit/test_gpu_code \
 	tests/unit/test_host \
 	tests/unit/test_ini \
+	tests/unit/test_log \
 	tests/unit/test_preprocessor
 TESTS = $(check_PROGRAMS)
 $(check_PROGRAMS): LDADD += $(CMOCKA_LIBS)

@@ -145,14 +145,16 @@ static bool blame_flag(struct check_run *run, const char *first_error)
 /* The loader check could only guess that the program would not find its runtime. */
 static bool confirm_unregistered(struct check_run *run, const struct probe_result *result)
 {
-FOR_EACH (finding, run->report->findings) {
-if (result->steps_passed == STEP_LOAD && str_equal((*finding)->id, "loader.unregistered") && (*finding)->routes & ROUTE_BIT(ROUTE_RUN) && str_contains(result->output, "cannot open shared object file")) {
-(*finding)->severity = SEVERITY_ERROR;
-check_blocked(run, "loader");
-return true;
-}
-}
-return false;
+    FOR_EACH (finding, run->report->findings) {
+        if (result->steps_passed == STEP_LOAD && str_equal((*finding)->id, "loader.unregistered") &&
+            (*finding)->routes & ROUTE_BIT(ROUTE_RUN) &&
+            str_contains(result->output, "cannot open shared object file")) {
+            (*finding)->severity = SEVERITY_ERROR;
+            check_blocked(run, "loader");
+            return true;
+        }
+    }
+    return false;
 }
 
 static void report_failure(struct check_run *run, const struct probe *probe,

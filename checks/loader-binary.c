@@ -36,21 +36,27 @@ static void record_libraries(struct check_run *run, const struct process *proces
     strings absent = {0};
     FOR_EACH (each, process->objects) {
         const struct loaded *object = *each;
-        if (!object->parent || (!object->path && (object->preloaded || strings_contain(absent, object->name))))
+        if (!object->parent ||
+            (!object->path && (object->preloaded || strings_contain(absent, object->name))))
             continue;
         if (!object->path)
             strings_add(&absent, object->name);
         const bool rocm = is_rocm_component(path_name(object->name));
-        const struct install *install = rocm ? discovery_owner(run->host, &run->subject->discovery, object->path) : NULL;
+        const struct install *install =
+            rocm ? discovery_owner(run->host, &run->subject->discovery, object->path) : NULL;
         const struct loaded *opened = object;
-        while (opened->parent && (opened->preloaded || str_equal(opened->name, process->interpreter) || strings_contain(opened->parent->elf->needed, opened->name)))
+        while (opened->parent && (opened->preloaded || str_equal(opened->name, process->interpreter) ||
+                                  strings_contain(opened->parent->elf->needed, opened->name)))
             opened = opened->parent;
-        LIST_PUSH(&file->libraries, {object->name, object->path, opened->parent ? "dlopen" : object->found_by, install ? install->prefix : NULL});
-        check_detail(run, "%s: %s => %s", path_name(file->path), object->name, object->path ? loader_describe(object) : "not found");
+        LIST_PUSH(&file->libraries, {object->name, object->path, opened->parent ? "dlopen" : object->found_by,
+                                     install ? install->prefix : NULL});
+        check_detail(run, "%s: %s => %s", path_name(file->path), object->name,
+                     object->path ? loader_describe(object) : "not found");
     }
 }
 
-/* A package may load its libraries itself, in order, so one that lies among the files judged may well be there. */
+/* A package may load its libraries itself, in order, so one that lies among the files judged may well be
+ * there. */
 static bool lacks_only_siblings(const struct process *process, const struct map *siblings, strings *nearby)
 {
     bool only = process->objects.items[0]->at_run_time;
@@ -83,11 +89,13 @@ static void judge_file(struct check_run *run, struct judged_file *file, const st
 
 static void add_rows(struct table *table, const struct judged_file *file)
 {
-    const char *label = file->built_for ? str_format("%s (built for %s)", file->path, file->built_for) : file->path;
+    const char *label =
+        file->built_for ? str_format("%s (built for %s)", file->path, file->built_for) : file->path;
     FOR_EACH (library, file->libraries) {
         if (!is_rocm_component(path_name(library->name)))
             continue;
-        LIST_PUSH(&table->rows, STRINGS(label, library->name, str_or(library->path, "not found"), str_or(library->install, "-")));
+        LIST_PUSH(&table->rows, STRINGS(label, library->name, str_or(library->path, "not found"),
+                                        str_or(library->install, "-")));
         label = "";
     }
     if (*label && file->built_for)

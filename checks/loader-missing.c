@@ -7,7 +7,8 @@
 #include "host/packages.h"
 #include "model/components.h"
 
-static strings likely_directories(const struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes)
+static strings likely_directories(const struct check_run *run, const struct process *process,
+                                  const struct loaded *object, const struct stakes *stakes)
 {
     strings directories = strings_copy(stakes->nearby);
     if (object->parent->path)
@@ -29,7 +30,8 @@ static const char *find_elsewhere(struct host *host, strings directories, const 
         const strings files = host_glob(host, path_join(*directory, str_concat(object->name, "*")));
         FOR_EACH (file, files) {
             const struct elf_summary *elf = host_elf(host, *file);
-            if (elf && elf->machine == asker->machine && elf->bits == asker->bits && (str_equal(path_name(*file), object->name) || str_equal(elf->soname, object->name)))
+            if (elf && elf->machine == asker->machine && elf->bits == asker->bits &&
+                (str_equal(path_name(*file), object->name) || str_equal(elf->soname, object->name)))
                 return *file;
         }
     }
@@ -55,22 +57,28 @@ static bool is_among(struct host *host, strings directories, const char *directo
     return false;
 }
 
-static struct finding *report_unregistered(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes, const char *file)
+static struct finding *report_unregistered(struct check_run *run, const struct process *process,
+                                           const struct loaded *object, const struct stakes *stakes,
+                                           const char *file)
 {
     const char *directory = path_parent(file);
-    struct finding *finding = loader_raise(run, stakes, "loader.unregistered", host_real_path(run->host, directory),
-                                           str_format("the loader does not find %s, although it is in %s", object->name, directory));
+    struct finding *finding = loader_raise(
+        run, stakes, "loader.unregistered", host_real_path(run->host, directory),
+        str_format("the loader does not find %s, although it is in %s", object->name, directory));
     if (!finding)
         return NULL;
     finding->path = directory;
     const bool linked = str_equal(path_name(file), object->name);
-    if (is_among(run->host, loader_registered_directories(run->host), directory) || is_among(run->host, process->default_directories, directory)) {
-        finding->cause = linked ? "ld.so.cache is older than the library" : str_format("the link from that name to %s is missing", path_name(file));
+    if (is_among(run->host, loader_registered_directories(run->host), directory) ||
+        is_among(run->host, process->default_directories, directory)) {
+        finding->cause = linked ? "ld.so.cache is older than the library"
+                                : str_format("the link from that name to %s is missing", path_name(file));
         remedy_run(run, finding, "/etc", STRINGS("ldconfig"));
         return finding;
     }
     if (!linked)
-        remedy_run(run, finding, directory, STRINGS("ln", "-sf", path_name(file), path_join(directory, object->name)));
+        remedy_run(run, finding, directory,
+                   STRINGS("ln", "-sf", path_name(file), path_join(directory, object->name)));
     if (is_among(run->host, object->tried, directory)) {
         finding->cause = str_format("the link from that name to %s is missing", path_name(file));
         return finding;
@@ -96,7 +104,8 @@ static const char *former_place(struct host *host, strings directories, const ch
     return NULL;
 }
 
-static void offer_library(struct check_run *run, struct finding *finding, strings directories, const struct loaded *object)
+static void offer_library(struct check_run *run, struct finding *finding, strings directories,
+                          const struct loaded *object)
 {
     const char *name = object->name;
     const char *former = *name == '/' ? name : former_place(run->host, directories, name);
@@ -108,7 +117,8 @@ static void offer_library(struct check_run *run, struct finding *finding, string
         remedy_install_library(run, finding, name);
 }
 
-void loader_report_missing(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes)
+void loader_report_missing(struct check_run *run, const struct process *process, const struct loaded *object,
+                           const struct stakes *stakes)
 {
     /* Only to explain: the verdict is settled. */
     const size_t mark = host_doubt_mark(run->host);
@@ -120,20 +130,26 @@ void loader_report_missing(struct check_run *run, const struct process *process,
     if (elsewhere) {
         finding = report_unregistered(run, process, object, stakes, elsewhere);
     } else if (other) {
-        finding = loader_raise(run, stakes, "loader.other-major", object->name, str_format("%s is needed, but only %s is installed", object->name, other));
+        finding = loader_raise(run, stakes, "loader.other-major", object->name,
+                               str_format("%s is needed, but only %s is installed", object->name, other));
         if (finding) {
             finding->cause = loaded_chain(object);
             offer_library(run, finding, directories, object);
-            finding_advise(finding, "or use a build of %s for the version that is there; a link from one to the other is not safe", path_name(object->parent->name));
+            finding_advise(
+                finding,
+                "or use a build of %s for the version that is there; a link from one to the other is not safe",
+                path_name(object->parent->name));
         }
-    } else if ((finding = loader_raise(run, stakes, "loader.missing", object->name, str_format("%s is not installed", object->name)))) {
+    } else if ((finding = loader_raise(run, stakes, "loader.missing", object->name,
+                                       str_format("%s is not installed", object->name)))) {
         finding->cause = loaded_chain(object);
         offer_library(run, finding, directories, object);
     }
     host_forget_doubts(run->host, mark);
     if (!finding)
         return;
-    finding->effect = str_format("%s: cannot open shared object file: No such file or directory", object->name);
+    finding->effect =
+        str_format("%s: cannot open shared object file: No such file or directory", object->name);
     if (elsewhere)
         finding_add_evidence(finding, "%s", loaded_chain(object));
     if (object->passed_over)

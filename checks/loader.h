@@ -14,9 +14,11 @@ struct stakes {
 
 /* Raises a finding for each fault of the process whose cause has none yet. */
 void loader_judge(struct check_run *run, const struct process *process, const struct stakes *stakes);
-void loader_report_missing(struct check_run *run, const struct process *process, const struct loaded *object, const struct stakes *stakes);
+void loader_report_missing(struct check_run *run, const struct process *process, const struct loaded *object,
+                           const struct stakes *stakes);
 /* NULL when the cause has been reported; that finding then gains these routes. */
-struct finding *loader_raise(struct check_run *run, const struct stakes *stakes, const char *id, const char *about, const char *message);
+struct finding *loader_raise(struct check_run *run, const struct stakes *stakes, const char *id,
+                             const char *about, const char *message);
 /* Such as "/lib/libfoo.so.1, through ld.so.cache". */
 const char *loader_describe(const struct loaded *object);
 

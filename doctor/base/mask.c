@@ -124,18 +124,19 @@ static bool is_common(const struct mask *mask, const char *name)
 /* Rather than the ending of a file's name. */
 static bool is_domain(const char *at)
 {
-size_t length = 0;
-while (!ends_name(at + length))
-length++;
-return length > strlen("cmake") || memchr(at, '.', length) || str_starts(at, "local") || str_starts(at, "lan");
+    size_t length = 0;
+    while (!ends_name(at + length))
+        length++;
+    return length > strlen("cmake") || memchr(at, '.', length) || str_starts(at, "local") ||
+           str_starts(at, "lan");
 }
 
 static size_t mask_name(struct mask *mask, const char *text, const char *at, struct text *out)
 {
     const char before = at > text ? at[-1] : '\0';
     const char *rest = str_empty(mask->host) ? NULL : str_after(at, mask->host);
-    if (rest && (ends_name(rest) || (*rest == '.' && is_domain(rest + 1))) && (before == '@' || !is_common(mask, mask->host)) &&
-        (before != '/' || ends_name(rest))) {
+    if (rest && (ends_name(rest) || (*rest == '.' && is_domain(rest + 1))) &&
+        (before == '@' || !is_common(mask, mask->host)) && (before != '/' || ends_name(rest))) {
         text_add(out, "HOST");
         return strlen(mask->host);
     }

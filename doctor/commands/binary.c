@@ -14,8 +14,8 @@ static void add_file(struct report *report, const char *path)
 
 static bool is_gpu_code(struct host *host, const char *path)
 {
-const struct gpu_code *code = host_gpu_code(host, path);
-return code && (code->is_code || code->damage);
+    const struct gpu_code *code = host_gpu_code(host, path);
+    return code && (code->is_code || code->damage);
 }
 
 static void report_unreadable(struct report *report, const struct doubt *doubt)
@@ -56,11 +56,13 @@ const char *add_binaries(const struct subject *subject, strings paths, struct re
         if (host_is_directory(host, path))
             add_directory(host, report, path, 0);
         else if (host_elf(host, path) || is_gpu_code(host, path))
-add_file(report, path);
+            add_file(report, path);
         else if (host_doubt_since(host, mark))
             return str_format("cannot read %s: %s", *operand, host_doubt_since(host, mark)->reason);
         else
-return str_format("%s %s", *operand, host_is_file(host, path) ? "is neither an ELF file nor GPU code" : host_describe_absence(host, path));
+            return str_format("%s %s", *operand,
+                              host_is_file(host, path) ? "is neither an ELF file nor GPU code"
+                                                       : host_describe_absence(host, path));
     }
     return report->files.count || report->findings.count
                ? NULL
@@ -77,18 +79,18 @@ void judge_binaries(const struct subject *subject, struct report *report)
 
 static enum exit_status run_binary(const struct options *options)
 {
-    
+
     const struct subject *subject = open_subject(options, &(struct subject_request){0});
     if (!subject)
         return EXIT_TROUBLE;
     strings paths = strings_copy(options->operands);
-FOR_EACH (attachment, subject->attachments)
-if (!options->operands.count && str_equal(attachment->kind, "binary"))
-strings_add(&paths, attachment->name);
-if (!paths.count)
-return trouble("binary takes the programs, libraries or directories to judge");
-struct report *report = new_report("binary", subject);
-const char *error = add_binaries(subject, paths, report);
+    FOR_EACH (attachment, subject->attachments)
+        if (!options->operands.count && str_equal(attachment->kind, "binary"))
+            strings_add(&paths, attachment->name);
+    if (!paths.count)
+        return trouble("binary takes the programs, libraries or directories to judge");
+    struct report *report = new_report("binary", subject);
+    const char *error = add_binaries(subject, paths, report);
     if (error)
         return trouble("%s", error);
     judge_binaries(subject, report);

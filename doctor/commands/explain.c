@@ -59,7 +59,8 @@ static void explain(const struct reading *reading, const char *name, struct repo
     struct host *host = report->machine ? NULL : host_open(NULL, &error);
     const char *path = host ? diagnosis_local_path(&diagnosis, reading, host) : NULL;
     if (path)
-        finding_advise(diagnosis.finding, "this machine has %s too: if the log is from here, add --here", path);
+        finding_advise(diagnosis.finding, "this machine has %s too: if the log is from here, add --here",
+                       path);
 }
 
 void explain_attachments(const struct subject *subject, attachments list, struct report *report)
@@ -99,7 +100,8 @@ static enum exit_status explain_snapshot(const struct options *options, const st
     FOR_EACH (attachment, subject->attachments)
         has_log |= str_equal(attachment->kind, "log");
     if (!has_log)
-        return trouble("%s holds no log; name one, or - for standard input", option_value(options, OPTION_FROM));
+        return trouble("%s holds no log; name one, or - for standard input",
+                       option_value(options, OPTION_FROM));
     struct report *report = judge_install(subject, selection, &(struct reading){0});
     explain_attachments(subject, subject->attachments, report);
     return deliver(options, report);
@@ -117,8 +119,8 @@ static enum exit_status run_explain(const struct options *options)
             return trouble("--%s is about an install; add --here", option_specs[option].name);
     struct selection selection;
     const struct subject *subject = NULL;
-    if (consults_install(options) &&
-        (!open_selection(options, &selection) || !(subject = open_subject(options, &(struct subject_request){0}))))
+    if (consults_install(options) && (!open_selection(options, &selection) ||
+                                      !(subject = open_subject(options, &(struct subject_request){0}))))
         return EXIT_TROUBLE;
     if (subject && !options->operands.count && option_given(options, OPTION_FROM))
         return explain_snapshot(options, subject, &selection);
@@ -133,7 +135,8 @@ static enum exit_status run_explain(const struct options *options)
         trouble("%s", error);
     if (error && !reading.sightings.count)
         return EXIT_TROUBLE;
-    struct report *report = subject ? judge_install(subject, &selection, &reading) : new_report("explain", NULL);
+    struct report *report =
+        subject ? judge_install(subject, &selection, &reading) : new_report("explain", NULL);
     explain(&reading, log_name(path), report);
     return deliver(options, report);
 }
@@ -141,9 +144,10 @@ static enum exit_status run_explain(const struct options *options)
 const struct command explain_command = {
     .name = "explain",
     .usages = USAGES("[LOG|-]\tname the cause of a failed build or run"),
-    .description = "Reads a build or run log, or a pasted ticket, and gives the first real cause with its line. "
-                   "The log may be someone else's, so an install is checked only with --here, --prefix, "
-                   "--sysroot or --from. With --from and no LOG, it explains the snapshot's own logs.",
+    .description =
+        "Reads a build or run log, or a pasted ticket, and gives the first real cause with its line. "
+        "The log may be someone else's, so an install is checked only with --here, --prefix, "
+        "--sysroot or --from. With --from and no LOG, it explains the snapshot's own logs.",
     .options = SUBJECT_OPTIONS | SELECTION_OPTIONS | REPORT_OPTIONS | OPTION_BIT(OPTION_HERE),
     .run = run_explain,
 };

@@ -149,7 +149,7 @@ const struct command farm_command = {
         "Makes DIR look like a monolithic /opt/rocm, whatever the install's layout, and then checks it. "
         "It appears whole or not at all. Run it again after an upgrade; it refuses if DIR holds "
         "anything that it did not put there.",
-    .options = SUBJECT_OPTIONS | SELECTION_OPTIONS | STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) |
-               OPTION_BIT(OPTION_DRY_RUN) | OPTION_BIT(OPTION_RELATIVE),
+    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | STYLE_OPTIONS |
+               OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_DRY_RUN) | OPTION_BIT(OPTION_RELATIVE),
     .run = run_farm,
 };

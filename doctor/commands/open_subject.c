@@ -18,7 +18,8 @@ static bool is_assignment(const char *word)
 }
 
 /* Each of the next functions returns what is wrong, or NULL. */
-static const char *open_machine(const struct options *options, struct machine *machine, struct snapshot_notes *notes)
+static const char *open_machine(const struct options *options, struct machine *machine,
+                                struct snapshot_notes *notes)
 {
     const char *error = NULL;
     long timeout = DEFAULT_TIMEOUT;
@@ -29,13 +30,14 @@ static const char *open_machine(const struct options *options, struct machine *m
         if (!is_assignment(*assignment))
             return str_format("--env takes NAME=VALUE, not '%s'", *assignment);
     const char *snapshot = option_value(options, OPTION_FROM);
-if (snapshot && option_given(options, OPTION_SYSROOT))
-return "--from and --sysroot each name the system to inspect; give one";
-machine->host = snapshot ? host_replay(snapshot, notes, &error) : host_open(option_value(options, OPTION_SYSROOT), &error);
-if (!machine->host)
-return error;
-/* What a snapshot's probes did says nothing of another environment. */
-if (!option_given(options, OPTION_NO_EXEC) && !(snapshot && option_given(options, OPTION_ENV)))
+    if (snapshot && option_given(options, OPTION_SYSROOT))
+        return "--from and --sysroot each name the system to inspect; give one";
+    machine->host = snapshot ? host_replay(snapshot, notes, &error)
+                             : host_open(option_value(options, OPTION_SYSROOT), &error);
+    if (!machine->host)
+        return error;
+    /* What a snapshot's probes did says nothing of another environment. */
+    if (!option_given(options, OPTION_NO_EXEC) && !(snapshot && option_given(options, OPTION_ENV)))
         host_allow_running(machine->host, (unsigned)timeout);
     machine->env = vars_from_assignments(host_environment(machine->host), options->values[OPTION_ENV]);
     machine->system = system_identify(machine->host);
@@ -126,10 +128,13 @@ static const char *take_targets(struct subject *subject, strings targets)
 }
 
 /* A replay judges what was judged when the snapshot was taken, unless the options say otherwise. */
-static struct options with_recorded_request(const struct options *given, const struct subject_request *request, const struct snapshot_notes *notes)
+static struct options with_recorded_request(const struct options *given,
+                                            const struct subject_request *request,
+                                            const struct snapshot_notes *notes)
 {
     struct options options = *given;
-    if (!request->prefix && !request->command.count && !option_given(given, OPTION_PREFIX) && !option_given(given, OPTION_COMPILER)) {
+    if (!request->prefix && !request->command.count && !option_given(given, OPTION_PREFIX) &&
+        !option_given(given, OPTION_COMPILER)) {
         options.values[OPTION_PREFIX] = STRINGS(notes->prefix);
         options.values[OPTION_COMPILER] = STRINGS(notes->compiler);
         if (!option_given(given, OPTION_LAYOUT))
@@ -140,7 +145,8 @@ static struct options with_recorded_request(const struct options *given, const s
     return options;
 }
 
-static const char *prepare(struct subject *subject, const struct options *given, const struct subject_request *request)
+static const char *prepare(struct subject *subject, const struct options *given,
+                           const struct subject_request *request)
 {
     struct snapshot_notes notes = {0};
     const char *error = open_machine(given, &subject->machine, &notes);

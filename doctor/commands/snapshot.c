@@ -36,7 +36,8 @@ static void rehearse_install(const struct subject *original, const char *prefix,
             LIST_PUSH(&selection.running, *check);
     struct subject *subject = arena_copy(original, sizeof *original);
     subject->compiler = NULL;
-    subject->discovery = discover_installs(&subject->machine, subject->catalog, &(struct discovery_hints){.prefix = prefix});
+    subject->discovery =
+        discover_installs(&subject->machine, subject->catalog, &(struct discovery_hints){.prefix = prefix});
     subject->named_targets = (strings){0};
     rehearse(subject, &selection, binaries);
     if (subject->discovery.judged)
@@ -45,7 +46,8 @@ static void rehearse_install(const struct subject *original, const char *prefix,
     rehearse(subject, &selection, binaries);
 }
 
-static const char *gather_evidence(const struct options *options, const struct subject *subject, attachments *evidence)
+static const char *gather_evidence(const struct options *options, const struct subject *subject,
+                                   attachments *evidence)
 {
     const char *error = NULL;
     FOR_EACH (log, options->values[OPTION_LOG])
@@ -61,7 +63,8 @@ static const char *gather_evidence(const struct options *options, const struct s
     return NULL;
 }
 
-static const char *take_snapshot(const struct options *options, const struct subject *subject, const struct selection *selection, struct snapshot_notes *notes)
+static const char *take_snapshot(const struct options *options, const struct subject *subject,
+                                 const struct selection *selection, struct snapshot_notes *notes)
 {
     struct report *report = new_report("check", subject);
     judge(subject, selection, report);
@@ -77,7 +80,8 @@ static const char *take_snapshot(const struct options *options, const struct sub
         explain_attachments(subject, notes->attachments, new_report("explain", subject));
     if (option_given(options, OPTION_BUILD_DIR))
         scan_attachments(subject, notes->attachments, new_report("scan", subject));
-    return host_record(subject->machine.host, shareable_variables(subject->machine.env), notes, mask_for(&subject->machine));
+    return host_record(subject->machine.host, shareable_variables(subject->machine.env), notes,
+                       mask_for(&subject->machine));
 }
 
 /* NULL for standard output. A megabyte of JSON is of no use on a terminal. */
@@ -102,7 +106,8 @@ static enum exit_status run_snapshot(const struct options *options)
         return trouble("%s", problem);
     struct selection selection;
     const struct subject_request request = {.prefix = strings_first(options->operands)};
-    const struct subject *subject = open_selection(options, &selection) ? open_subject(options, &request) : NULL;
+    const struct subject *subject =
+        open_selection(options, &selection) ? open_subject(options, &request) : NULL;
     if (!subject)
         return EXIT_TROUBLE;
     const char *layout = option_value(options, OPTION_LAYOUT);
@@ -116,27 +121,34 @@ static enum exit_status run_snapshot(const struct options *options)
     if ((problem = gather_evidence(options, subject, &notes.attachments)))
         return trouble("%s", problem);
     if (notes.under_sudo)
-        text_line(stderr, "%s: warning: under sudo this is not the user's environment or groups; take the snapshot as the user who has the problem", PACKAGE_NAME);
+        text_line(
+            stderr,
+            "%s: warning: under sudo this is not the user's environment or groups; take the snapshot as the user who has the problem",
+            PACKAGE_NAME);
 
     const char *text = take_snapshot(options, subject, &selection, &notes);
     if (strlen(text) > SNAPSHOT_LIMIT)
-        return trouble("the snapshot would be larger than the limit of %d MiB; attach less", SNAPSHOT_LIMIT >> 20);
+        return trouble("the snapshot would be larger than the limit of %d MiB; attach less",
+                       SNAPSHOT_LIMIT >> 20);
     if (!path)
         fputs(text, stdout);
     else if ((problem = snapshot_write(path, text)))
         return trouble("%s", problem);
     else if (isatty(STDERR_FILENO) && !option_given(options, OPTION_QUIET))
-        text_line(stderr, "Wrote %s (%zu kB). Names are masked; look it over before you send it.", path, strlen(text) / 1000);
+        text_line(stderr, "Wrote %s (%zu kB). Names are masked; look it over before you send it.", path,
+                  strlen(text) / 1000);
     return EXIT_CLEAN;
 }
 
 const struct command snapshot_command = {
     .name = "snapshot",
     .usages = USAGES("[-o FILE] [PREFIX]\trecord this system for a ticket"),
-    .description = "Writes one JSON file from which --from gives the same findings on another machine. It holds only "
-                   "ROCm-related variables, and no source or start-up files. The user's and the host's name, the home "
-                   "directory, GPU serial numbers and credentials in URLs are masked.",
-    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | OPTION_BIT(OPTION_QUIET) | OPTION_BIT(OPTION_OUTPUT) |
-               OPTION_BIT(OPTION_LOG) | OPTION_BIT(OPTION_BINARY) | OPTION_BIT(OPTION_BUILD_DIR),
+    .description =
+        "Writes one JSON file from which --from gives the same findings on another machine. It holds only "
+        "ROCm-related variables, and no source or start-up files. The user's and the host's name, the home "
+        "directory, GPU serial numbers and credentials in URLs are masked.",
+    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | OPTION_BIT(OPTION_QUIET) |
+               OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_LOG) | OPTION_BIT(OPTION_BINARY) |
+               OPTION_BIT(OPTION_BUILD_DIR),
     .run = run_snapshot,
 };

@@ -262,7 +262,7 @@ const char *reading_from_file(struct reading *reading, int fd)
     for (int pass = 1; !error; pass++) {
         const long resumed_at = reader.resume_at;
         reader.may_restart = origin >= 0 && pass < MOST_PASSES;
-        error = log_read(fd, reader.wanted, visit, &reader);
+        error = log_read_narrowing(fd, &reader.wanted, visit, &reader);
         if (error || reader.resume_at == resumed_at)
             break;
         if (lseek(fd, origin, SEEK_SET) < 0)

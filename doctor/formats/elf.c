@@ -7,7 +7,13 @@
 #include "base/file.h"
 #include "base/str.h"
 
-enum { LARGEST_DYNAMIC_SEGMENT = 1 << 20, WINDOW_SIZE = 8192, LONGEST_STRING = 1 << 16, MOST_VERSIONS = 4096, MOST_NEEDED = 4096 };
+enum {
+    LARGEST_DYNAMIC_SEGMENT = 1 << 20,
+    WINDOW_SIZE = 8192,
+    LONGEST_STRING = 1 << 16,
+    MOST_VERSIONS = 4096,
+    MOST_NEEDED = 4096
+};
 
 /* Program headers are used throughout, because the loader needs no section and tools may strip them. */
 struct image {
@@ -55,7 +61,8 @@ static const char *string_at(struct image *image, uint64_t offset)
 {
     struct text text = {0};
     size_t available = 0;
-    for (const char *bytes; !image->corrupt && (bytes = bytes_at(image, offset + text.length, 1, &available));) {
+    for (const char *bytes;
+         !image->corrupt && (bytes = bytes_at(image, offset + text.length, 1, &available));) {
         const size_t length = strnlen(bytes, available);
         image->corrupt |= length > image->string_budget || text.length > LONGEST_STRING;
         image->string_budget -= image->corrupt ? 0 : length;
@@ -79,7 +86,8 @@ static uint32_t field_at(struct image *image, uint64_t offset, size_t size)
     return value;
 }
 
-#define FIELD(image, offset, type, member) field_at(image, (offset) + offsetof(type, member), sizeof(((type *)NULL)->member))
+#define FIELD(image, offset, type, member)                                                                   \
+    field_at(image, (offset) + offsetof(type, member), sizeof(((type *)NULL)->member))
 
 typedef LIST(uint32_t) string_indexes;
 
@@ -100,7 +108,8 @@ static void read_version_needs(struct image *image, uint64_t offset, struct elf_
         string_indexes names = {0};
         LIST_PUSH(&names, FIELD(image, offset, GElf_Verneed, vn_file));
         uint64_t entry = offset;
-        for (uint32_t step = FIELD(image, offset, GElf_Verneed, vn_aux); step && count++ < MOST_VERSIONS; step = FIELD(image, entry, GElf_Vernaux, vna_next)) {
+        for (uint32_t step = FIELD(image, offset, GElf_Verneed, vn_aux); step && count++ < MOST_VERSIONS;
+             step = FIELD(image, entry, GElf_Vernaux, vna_next)) {
             entry += step;
             if (!(FIELD(image, entry, GElf_Vernaux, vna_flags) & VER_FLG_WEAK))
                 LIST_PUSH(&names, FIELD(image, entry, GElf_Vernaux, vna_name));
@@ -121,7 +130,8 @@ static void read_version_definitions(struct image *image, uint64_t offset, struc
     size_t count = 0;
     for (uint32_t next = 1; next && !image->corrupt && count++ < MOST_VERSIONS; offset += next) {
         if (!(FIELD(image, offset, GElf_Verdef, vd_flags) & VER_FLG_BASE))
-            LIST_PUSH(&names, FIELD(image, offset + FIELD(image, offset, GElf_Verdef, vd_aux), GElf_Verdaux, vda_name));
+            LIST_PUSH(&names, FIELD(image, offset + FIELD(image, offset, GElf_Verdef, vd_aux), GElf_Verdaux,
+                                    vda_name));
         next = FIELD(image, offset, GElf_Verdef, vd_next);
     }
     summary->versions = strings_of(image, names);
@@ -144,7 +154,10 @@ static void read_entry(struct image *image, const GElf_Dyn *entry, struct elf_su
 
 static const char *read_dynamic(struct image *image, const GElf_Phdr *segment, struct elf_summary *summary)
 {
-    Elf_Data *data = segment->p_filesz <= LARGEST_DYNAMIC_SEGMENT ? elf_getdata_rawchunk(image->elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_DYN) : NULL;
+    Elf_Data *data =
+        segment->p_filesz <= LARGEST_DYNAMIC_SEGMENT
+            ? elf_getdata_rawchunk(image->elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_DYN)
+            : NULL;
     uint64_t needs = 0;
     uint64_t definitions = 0;
     GElf_Dyn entry;
@@ -172,12 +185,14 @@ static const char *read_segments(struct image *image, const GElf_Ehdr *header, s
         GElf_Phdr segment;
         if (!gelf_getphdr(image->elf, i, &segment))
             return "cut off or corrupt in its program headers";
-        if (segment.p_filesz > image->size || (segment.p_filesz && segment.p_offset > image->size - segment.p_filesz))
+        if (segment.p_filesz > image->size ||
+            (segment.p_filesz && segment.p_offset > image->size - segment.p_filesz))
             return str_format("cut off at %" PRIu64 " bytes", image->size);
         LIST_PUSH(&image->segments, segment);
     }
     /* A file that does not say is given one, on the processors that had executable stacks. */
-    summary->executable_stack = summary->loadable && (header->e_machine == EM_X86_64 || header->e_machine == EM_386);
+    summary->executable_stack =
+        summary->loadable && (header->e_machine == EM_X86_64 || header->e_machine == EM_386);
     const GElf_Phdr *dynamic = NULL;
     FOR_EACH (segment, image->segments) {
         if (segment->p_type == PT_INTERP && segment->p_filesz)
@@ -200,7 +215,10 @@ struct elf_summary elf_read(int fd, uint64_t size)
     if (!summary.is_elf)
         return summary;
     elf_version(EV_CURRENT);
-    __attribute__((cleanup(end_image))) struct image image = {.elf = elf_begin(fd, ELF_C_READ, NULL), .fd = fd, .size = size, .string_budget = LARGEST_DYNAMIC_SEGMENT};
+    __attribute__((cleanup(end_image))) struct image image = {.elf = elf_begin(fd, ELF_C_READ, NULL),
+                                                              .fd = fd,
+                                                              .size = size,
+                                                              .string_budget = LARGEST_DYNAMIC_SEGMENT};
     GElf_Ehdr header;
     if (!image.elf || !gelf_getehdr(image.elf, &header)) {
         summary.damage = "cut off or corrupt in its ELF header";

@@ -10,7 +10,8 @@ cached_libraries ld_cache_read(const char *bytes, size_t size)
 {
     cached_libraries libraries = {0};
     if (size >= OLD_HEADER && str_starts(bytes, "ld.so-1.7.0")) {
-        const uint64_t old_end = OLD_HEADER + (uint64_t)OLD_ENTRY * little32((const unsigned char *)bytes + OLD_COUNT);
+        const uint64_t old_end =
+            OLD_HEADER + (uint64_t)OLD_ENTRY * little32((const unsigned char *)bytes + OLD_COUNT);
         const uint64_t start = (old_end + 7) & ~UINT64_C(7);
         if (start > size)
             return libraries;

@@ -11,8 +11,8 @@ struct cached_library {
 
 typedef LIST(struct cached_library) cached_libraries;
 
-/* The bytes must be followed by a NUL, and the result points into them. Entries for special processor features
- * are left out, and a cache that the loader would ignore has none. */
+/* The bytes must be followed by a NUL, and the result points into them. Entries for special processor
+ * features are left out, and a cache that the loader would ignore has none. */
 cached_libraries ld_cache_read(const char *bytes, size_t size);
 
 #endif

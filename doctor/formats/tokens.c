@@ -143,7 +143,8 @@ static void read_token(struct lexer *lexer)
         kind = TOKEN_NUMBER;
         while (*end == '.' || (*end == '\'' && is_name_character(end[1])))
             end = name_end(end + 1);
-    } else if (*end == '"' && token_among(&(struct token){.text = start, .length = (unsigned)(end - start)}, "R LR uR UR u8R")) {
+    } else if (*end == '"' && token_among(&(struct token){.text = start, .length = (unsigned)(end - start)},
+                                          "R LR uR UR u8R")) {
         read_string(lexer, raw_end(end));
         return;
     }
@@ -161,7 +162,8 @@ static void end_line(struct lexer *lexer)
 
 struct token *tokens_read(const char *source, size_t *count)
 {
-    struct lexer lexer = {.at = str_or(str_after(source, "\xef\xbb\xbf"), source), .line = 1, .line_is_fresh = true};
+    struct lexer lexer = {
+        .at = str_or(str_after(source, "\xef\xbb\xbf"), source), .line = 1, .line_is_fresh = true};
     emit(&lexer, TOKEN_EDGE, lexer.at, lexer.at);
     while (*lexer.at) {
         const char *at = lexer.at;

@@ -7,12 +7,12 @@
 #include <string.h>
 
 enum token_kind {
-    TOKEN_EDGE, /* the start or end of the file, or the end of a directive */
+    TOKEN_EDGE,      /* the start or end of the file, or the end of a directive */
     TOKEN_DIRECTIVE, /* the keyword after a # */
     TOKEN_NAME,
     TOKEN_NUMBER,
     TOKEN_STRING,
-    TOKEN_HEADER, /* what an #include names, without its quotes or angle brackets */
+    TOKEN_HEADER,      /* what an #include names, without its quotes or angle brackets */
     TOKEN_PUNCTUATION, /* a > is always alone, since >> may close two templates */
 };
 
@@ -28,7 +28,8 @@ struct token *tokens_read(const char *source, size_t *count);
 
 static inline bool token_is(const struct token *token, const char *text)
 {
-    return token->text[0] == text[0] && token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
+    return token->text[0] == text[0] && token->length == strlen(text) &&
+           memcmp(token->text, text, token->length) == 0;
 }
 
 /* The words are separated by single spaces. */

@@ -41,7 +41,8 @@ void host_remember(struct host *host, const struct question *question, const cha
     answer_for(host, question, key)->value = answer;
 }
 
-static const void *ask_once(const struct question *question, const char *key, const char *path, struct query query)
+static const void *ask_once(const struct question *question, const char *key, const char *path,
+                            struct query query)
 {
     struct host *host = query.host;
     struct answer *answer = answer_for(host, question, key);

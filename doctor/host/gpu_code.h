@@ -6,8 +6,8 @@
 #include "host/host.h"
 
 struct kpack_archive {
-bool is_archive;
-strings targets;
+    bool is_archive;
+    strings targets;
 };
 
 /* NULL when unreadable; all empty for a file with no GPU code. */

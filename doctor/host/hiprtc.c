@@ -53,7 +53,7 @@ const struct probe *hiprtc_probe(const char *name, const struct hiprtc_job *job)
         return NULL;
     struct probe *probe = NEW(struct probe);
     probe->name = name;
-probe->runs_self = true;
+    probe->runs_self = true;
     probe->env = child_environment(job);
     LIST_PUSH(&probe->steps, STRINGS(str_copy(self), HIPRTC_CHILD_ARGUMENT, job->library,
                                      str_concat("--offload-arch=", job->target), job->source));

@@ -11,16 +11,16 @@ static const char usual_path[] = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/
 
 struct host *host_new(void)
 {
-struct host *host = NEW(struct host);
-host->root = NEW(struct node);
-host->root->status = (struct file_status){.kind = NODE_DIRECTORY, .path = "/", .mode = 0755};
-host->root->parent = host->root;
-return host;
+    struct host *host = NEW(struct host);
+    host->root = NEW(struct node);
+    host->root->status = (struct file_status){.kind = NODE_DIRECTORY, .path = "/", .mode = 0755};
+    host->root->parent = host->root;
+    return host;
 }
 
 struct host *host_open(const char *sysroot, const char **error)
 {
-struct host *host = host_new();
+    struct host *host = host_new();
     const int status = directory_backend_open(&host->backend, str_or(sysroot, "/"));
     if (status < 0) {
         *error = str_format("cannot open the sysroot %s: %s", str_or(sysroot, "/"), strerror(-status));
@@ -38,7 +38,7 @@ struct host *host = host_new();
 void host_allow_running(struct host *host, unsigned timeout_seconds)
 {
     const bool possible = host->replay ? recording_ran_probes(host->replay) : host->live;
-host->timeout_seconds = possible ? timeout_seconds : 0;
+    host->timeout_seconds = possible ? timeout_seconds : 0;
 }
 
 bool host_is_live(const struct host *host)
@@ -54,8 +54,8 @@ bool host_is_replay(const struct host *host)
 const char *host_name(struct host *host)
 {
     struct utsname system;
-if (host->replay)
-return NULL;
+    if (host->replay)
+        return NULL;
     AUTO_FREE char *file = host->live ? NULL : host_slurp(host, "/etc/hostname", TEXT_FILE_LIMIT);
     const char *name = host->live && uname(&system) == 0 ? system.nodename : file;
     return str_empty(name) ? NULL : str_until(name, ". \n");

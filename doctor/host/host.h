@@ -26,7 +26,7 @@ struct file_status {
 struct doubt {
     const char *path;
     const char *reason;
-bool unrecorded; /* a snapshot lacks it, which is no fault of the system */
+    bool unrecorded; /* a snapshot lacks it, which is no fault of the system */
 };
 
 struct host;

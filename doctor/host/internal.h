@@ -13,8 +13,8 @@ struct node {
     bool listed;
     const struct doubt *listing_doubt;
     strings names;
-strings patterns; /* those that a snapshot should record, or has */
-bool seen; /* by a caller, rather than while a question was being answered */
+    strings patterns; /* those that a snapshot should record, or has */
+    bool seen;        /* by a caller, rather than while a question was being answered */
 };
 
 /* A tree that is asked about one real path at a time. Each function returns 0 or a negative errno, but for
@@ -36,7 +36,7 @@ struct host {
     const char *directory;
     const struct vars *environment;
     struct map answers;
-int asking; /* how many questions are being answered; what they look at stays out of a snapshot */
+    int asking; /* how many questions are being answered; what they look at stays out of a snapshot */
     LIST(const struct doubt *) doubts;
 };
 
@@ -56,11 +56,11 @@ struct question {
 };
 
 struct answer {
-const struct question *question;
-const char *key;
-const void *value;
-const struct doubt *doubt;
-bool seen; /* as for a node */
+    const struct question *question;
+    const char *key;
+    const void *value;
+    const struct doubt *doubt;
+    bool seen; /* as for a node */
 };
 
 struct host *host_new(void);

@@ -37,7 +37,8 @@ const strings *host_cached_library(struct host *host, const char *soname)
     return host_is_file(host, cache_file) ? host_ask(host, &question, soname) : NULL;
 }
 
-static strings ask_about_symbols(struct host *host, const struct question *question, const char *path, strings names)
+static strings ask_about_symbols(struct host *host, const struct question *question, const char *path,
+                                 strings names)
 {
     const strings *answer = host_ask_file(host, question, path, strings_join(names, " "));
     return answer ? *answer : (strings){0};

@@ -171,15 +171,15 @@ static void run_batch(struct batch *batch)
 /* A recorded result counts only for the same commands. rocm-doctor's own path differs between machines. */
 static const char *key_of(const struct probe *probe)
 {
-strings words = {0};
-FOR_EACH (step, probe->steps)
-strings_extend(&words, (strings){step->items + probe->runs_self, step->count - probe->runs_self});
-return str_format("the %s probe\n%s", probe->name, strings_join(words, " "));
+    strings words = {0};
+    FOR_EACH (step, probe->steps)
+        strings_extend(&words, (strings){step->items + probe->runs_self, step->count - probe->runs_self});
+    return str_format("the %s probe\n%s", probe->name, strings_join(words, " "));
 }
 
 void host_run_probes(struct host *host, probes wanted)
 {
-if (!host_may_run(host) || host->replay)
+    if (!host_may_run(host) || host->replay)
         return;
     struct batch batch = {.timeout_seconds = host->timeout_seconds};
     FOR_EACH (probe, wanted) {

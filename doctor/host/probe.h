@@ -11,8 +11,8 @@ struct probe_file {
 
 struct probe {
     const char *name; /* a result is kept under this name, and the probe is not run again */
-    bool runs_self; /* each step starts rocm-doctor */
-const struct vars *env;
+    bool runs_self;   /* each step starts rocm-doctor */
+    const struct vars *env;
     LIST(struct probe_file) files;
     LIST(strings) steps; /* argument vectors that start with a path; run in order until one fails */
 };

@@ -18,7 +18,7 @@ static bool is_stand_in(const char *at)
 
 const char *text_to_json(const char *text)
 {
-    if (utf8_valid(text) && !strchr(text, '\xef'))
+    if (utf8_valid(text) && !strstr(text, "\xef"))
         return text;
     struct text encoded = {0};
     while (*text) {
@@ -33,7 +33,7 @@ const char *text_to_json(const char *text)
 
 const char *text_from_key(const char *key)
 {
-    if (!strchr(key, '\xef'))
+    if (!strstr(key, "\xef"))
         return str_copy(key);
     struct text decoded = {0};
     for (; *key; key += is_stand_in(key) ? 3 : 1)
@@ -63,12 +63,14 @@ static json_t *save_field(const struct field *field, const char *member, struct 
     if (field->type == FIELD_FLAG)
         return *(const bool *)member ? json_true() : NULL;
     if (field->type != FIELD_LIST)
-        return *(const char *const *)member ? save_text(field->type, *(const char *const *)member, mask) : NULL;
+        return *(const char *const *)member ? save_text(field->type, *(const char *const *)member, mask)
+                                            : NULL;
     struct any_list list;
     memcpy(&list, member, sizeof list);
     json_t *array = list.count ? json_array() : NULL;
     for (size_t i = 0; i < list.count; i++)
-        json_array_append_new(array, record_save(field->element, list.items + i * field->element->size, mask));
+        json_array_append_new(array,
+                              record_save(field->element, list.items + i * field->element->size, mask));
     return array;
 }
 
@@ -114,7 +116,8 @@ static bool load_field(const struct field *field, const json_t *value, char *mem
     case FIELD_LIST:
         return omitted || load_list(field->element, value, member);
     default:
-        *(const char **)member = str_or(text_from_json(value), field->type == FIELD_WORD || field->type == FIELD_CODE ? "" : NULL);
+        *(const char **)member =
+            str_or(text_from_json(value), field->type == FIELD_WORD || field->type == FIELD_CODE ? "" : NULL);
         return omitted || json_is_string(value);
     }
 }

@@ -7,9 +7,9 @@
 #include "base/mask.h"
 
 enum field_type {
-    FIELD_TEXT,    /* may be NULL */
-    FIELD_WORD,    /* never NULL */
-    FIELD_CODE,    /* a word from the toolchain's own headers, which needs no masking and would not survive it */
+    FIELD_TEXT, /* may be NULL */
+    FIELD_WORD, /* never NULL */
+    FIELD_CODE, /* a word from the toolchain's own headers, which needs no masking and would not survive it */
     FIELD_ACCOUNT, /* the name of a user or group; may be NULL */
     FIELD_NUMBER,  /* an int or enum from 0 to the limit */
     FIELD_FLAG,

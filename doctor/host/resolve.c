@@ -20,8 +20,8 @@ static struct node *child_of(struct host *host, struct node *parent, const char 
     child->parent = parent;
     child->status.path = path_join(parent->status.path, str_slice(name, length));
     if (host->replay)
-recording_load_node(host->replay, child);
-const int error = host->replay ? 0 : -host->backend.status(&host->backend, &child->status);
+        recording_load_node(host->replay, child);
+    const int error = host->replay ? 0 : -host->backend.status(&host->backend, &child->status);
     if (error && error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG) {
         child->status.kind = NODE_UNKNOWN;
         child->doubt = doubt_new(child->status.path, strerror(error));
@@ -49,7 +49,7 @@ static struct node *walk(struct host *host, struct node *at, const char *path, b
             continue;
         }
         struct node *next = child_of(host, at, name, length);
-next->seen |= !host->asking;
+        next->seen |= !host->asking;
         if (next->status.kind == NODE_LINK && (*path || follow_last))
             next = ++*links <= MOST_LINKS ? walk(host, at, next->status.target, true, links) : NULL;
         if (!next)

@@ -38,13 +38,13 @@ strings host_list(struct host *host, const char *directory, const char *pattern)
     if (!node || node->status.kind != NODE_DIRECTORY)
         return found;
     if (host->replay) {
-recording_load_listing(host->replay, node);
-if (!node->listing_doubt && !recording_covers(node, pattern))
-host_add_doubt(host, doubt_unrecorded(path_join(node->status.path, pattern)));
-} else if (!host->asking) {
-strings_add_new(&node->patterns, pattern);
-}
-if (!node->listed) {
+        recording_load_listing(host->replay, node);
+        if (!node->listing_doubt && !recording_covers(node, pattern))
+            host_add_doubt(host, doubt_unrecorded(path_join(node->status.path, pattern)));
+    } else if (!host->asking) {
+        strings_add_new(&node->patterns, pattern);
+    }
+    if (!node->listed) {
         node->listed = true;
         const int error = -host->backend.list(&host->backend, node->status.path, &node->names);
         if (error)

@@ -20,11 +20,13 @@ struct snapshot_notes {
 };
 
 /* The text of the file. env is what may be kept of the inspected environment. */
-const char *host_record(struct host *host, const struct vars *env, const struct snapshot_notes *notes, struct mask *mask);
+const char *host_record(struct host *host, const struct vars *env, const struct snapshot_notes *notes,
+                        struct mask *mask);
 /* On failure NULL, and *error names the file and says why. */
 struct host *host_replay(const char *path, struct snapshot_notes *notes, const char **error);
 /* The same from memory; the name is for messages. */
-struct host *host_replay_text(const char *name, const char *text, size_t length, struct snapshot_notes *notes, const char **error);
+struct host *host_replay_text(const char *name, const char *text, size_t length, struct snapshot_notes *notes,
+                              const char **error);
 bool looks_like_snapshot(const char *text);
 
 #endif

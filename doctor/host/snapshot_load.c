@@ -80,7 +80,8 @@ void recording_load_node(const struct recording *recording, struct node *node)
         return;
     if (!record) {
         recording_load_listing(recording, node->parent);
-        if (recording_covers(node->parent, path_name(status->path)) && !strings_contain(node->parent->names, path_name(status->path)))
+        if (recording_covers(node->parent, path_name(status->path)) &&
+            !strings_contain(node->parent->names, path_name(status->path)))
             return;
     }
     status->kind = NODE_UNKNOWN;
@@ -90,7 +91,8 @@ void recording_load_node(const struct recording *recording, struct node *node)
     status->target = text_member(record, "target");
     if (status->kind == NODE_UNKNOWN || (status->kind == NODE_LINK && str_empty(status->target))) {
         status->kind = NODE_UNKNOWN;
-        node->doubt = text_member(record, "error") ? doubt_new(status->path, text_member(record, "error")) : doubt_unrecorded(status->path);
+        node->doubt = text_member(record, "error") ? doubt_new(status->path, text_member(record, "error"))
+                                                   : doubt_unrecorded(status->path);
         return;
     }
     status->mode = (uint32_t)number_member(record, "mode");
@@ -111,7 +113,9 @@ void recording_load_answer(const struct recording *recording, struct answer *ans
     void *value = arena_alloc(question->answer_size);
     if (reason)
         answer->doubt = doubt_new(str_until(answer->key, "\n"), reason);
-    else if (known && format && format->type->size == question->answer_size && number_member(kind, "version") == (uint64_t)format->version && record_load(format->type, known, value))
+    else if (known && format && format->type->size == question->answer_size &&
+             number_member(kind, "version") == (uint64_t)format->version &&
+             record_load(format->type, known, value))
         answer->value = value;
     else
         answer->doubt = doubt_unrecorded(answer->key);
@@ -140,7 +144,8 @@ static void load_notes(const json_t *root, struct snapshot_notes *notes)
     };
     for (size_t i = 0; i < json_array_size(attached); i++) {
         const json_t *item = json_array_get(attached, i);
-        const struct attachment attachment = {text_member(item, "kind"), text_member(item, "name"), text_member(item, "text")};
+        const struct attachment attachment = {text_member(item, "kind"), text_member(item, "name"),
+                                              text_member(item, "text")};
         if (attachment.kind && attachment.name && (attachment.text || str_equal(attachment.kind, "binary")))
             LIST_PUSH(&notes->attachments, attachment);
     }
@@ -152,21 +157,28 @@ static const char *check_root(const char *name, const json_t *root)
     if (!str_equal(text_member(root, "kind"), SNAPSHOT_KIND) || json_integer_value(format) < 1)
         return str_format("%s is not a rocm-doctor snapshot", name);
     if (json_integer_value(format) > SNAPSHOT_FORMAT)
-        return str_format("%s has snapshot format %" JSON_INTEGER_FORMAT ", which needs a newer rocm-doctor; this one reads format %d", name, json_integer_value(format), SNAPSHOT_FORMAT);
-    return json_is_object(json_object_get(root, "nodes")) ? NULL : str_format("%s is a snapshot with no \"nodes\"", name);
+        return str_format("%s has snapshot format %" JSON_INTEGER_FORMAT
+                          ", which needs a newer rocm-doctor; this one reads format %d",
+                          name, json_integer_value(format), SNAPSHOT_FORMAT);
+    return json_is_object(json_object_get(root, "nodes"))
+               ? NULL
+               : str_format("%s is a snapshot with no \"nodes\"", name);
 }
 
-struct host *host_replay_text(const char *name, const char *text, size_t length, struct snapshot_notes *notes, const char **error)
+struct host *host_replay_text(const char *name, const char *text, size_t length, struct snapshot_notes *notes,
+                              const char **error)
 {
     const size_t mark = str_starts(text, "\xef\xbb\xbf") ? 3 : 0;
     json_error_t problem;
     json_t *root = json_loadb(text + mark, length - mark, 0, &problem);
     if (!root && memchr(text, '\0', length))
-        *error = str_format("%s:1: holds NUL bytes; a snapshot is UTF-8 text, neither compressed nor UTF-16", name);
+        *error = str_format("%s:1: holds NUL bytes; a snapshot is UTF-8 text, neither compressed nor UTF-16",
+                            name);
     else if (!root && !looks_like_snapshot(text))
         *error = str_format("%s is not a rocm-doctor snapshot", name);
     else if (!root)
-        *error = str_format("%s:%d: the snapshot is cut off or damaged: %s", name, problem.line, problem.text);
+        *error =
+            str_format("%s:%d: the snapshot is cut off or damaged: %s", name, problem.line, problem.text);
     if (!root || (*error = check_root(name, root))) {
         json_decref(root);
         return NULL;
@@ -179,8 +191,10 @@ struct host *host_replay_text(const char *name, const char *text, size_t length,
     host->user = (uint32_t)number_member(root, "user");
     host->directory = path_absolute("/", str_or(text_member(root, "directory"), ""));
     json_t *variables = json_object_get(root, "environment");
-    for (void *member = json_object_iter(variables); member; member = json_object_iter_next(variables, member))
-        host->environment = vars_with(host->environment, text_from_key(json_object_iter_key(member)), text_from_json(json_object_iter_value(member)));
+    for (void *member = json_object_iter(variables); member;
+         member = json_object_iter_next(variables, member))
+        host->environment = vars_with(host->environment, text_from_key(json_object_iter_key(member)),
+                                      text_from_json(json_object_iter_value(member)));
     load_notes(root, notes);
     return host;
 }

@@ -24,7 +24,9 @@ static json_t *names_in(const struct node *directory, strings names, struct mask
 {
     json_t *array = json_array();
     FOR_EACH (name, names)
-        json_array_append_new(array, json_string(text_to_json(path_name(mask_text(mask, path_join(directory->status.path, *name))))));
+        json_array_append_new(
+            array,
+            json_string(text_to_json(path_name(mask_text(mask, path_join(directory->status.path, *name))))));
     return array;
 }
 
@@ -42,7 +44,8 @@ static json_t *save_listing(const struct node *node, struct mask *mask)
             strings_add(&wanted, *name);
     }
     strings_sort(wanted);
-    return json_pack("{s:o, s:o}", "patterns", names_in(node, node->patterns, mask), "names", names_in(node, wanted, mask));
+    return json_pack("{s:o, s:o}", "patterns", names_in(node, node->patterns, mask), "names",
+                     names_in(node, wanted, mask));
 }
 
 static json_t *save_node(const struct node *node, struct mask *mask)
@@ -52,8 +55,10 @@ static json_t *save_node(const struct node *node, struct mask *mask)
         return json_null();
     if (status->kind == NODE_UNKNOWN)
         return json_pack("{s:o}", "error", masked(mask, node->doubt->reason));
-    json_t *object = json_pack("{s:s, s:I, s:I, s:I, s:I, s:I}", "type", node_kind_names[status->kind], "mode", (json_int_t)status->mode, "owner", (json_int_t)status->owner,
-                               "group", (json_int_t)status->group, "size", (json_int_t)status->size, "inode", (json_int_t)(status->inode & INT64_MAX));
+    json_t *object = json_pack("{s:s, s:I, s:I, s:I, s:I, s:I}", "type", node_kind_names[status->kind],
+                               "mode", (json_int_t)status->mode, "owner", (json_int_t)status->owner, "group",
+                               (json_int_t)status->group, "size", (json_int_t)status->size, "inode",
+                               (json_int_t)(status->inode & INT64_MAX));
     if (status->target)
         json_object_set_new(object, "target", masked(mask, status->target));
     if (node->patterns.count)
@@ -81,12 +86,18 @@ static json_t *save_answers(const struct host *host, struct mask *mask)
     FOR_EACH (entry, host->answers.entries) {
         const struct answer *answer = entry->value;
         const struct answer_format *format = answer_format_of(answer->question->kind);
-        if (!answer->seen || !format || format->type->size != answer->question->answer_size || is_serial_number(answer))
+        if (!answer->seen || !format || format->type->size != answer->question->answer_size ||
+            is_serial_number(answer))
             continue;
         if (!json_object_get(kinds, format->kind))
-            json_object_set_new(kinds, format->kind, json_pack("{s:i, s:{}, s:{}}", "version", format->version, "known", "unknown"));
-        json_t *group = json_object_get(json_object_get(kinds, format->kind), answer->doubt ? "unknown" : "known");
-        put(group, mask, answer->key, answer->doubt ? masked(mask, answer->doubt->reason) : record_save(format->type, answer->value, mask));
+            json_object_set_new(
+                kinds, format->kind,
+                json_pack("{s:i, s:{}, s:{}}", "version", format->version, "known", "unknown"));
+        json_t *group =
+            json_object_get(json_object_get(kinds, format->kind), answer->doubt ? "unknown" : "known");
+        put(group, mask, answer->key,
+            answer->doubt ? masked(mask, answer->doubt->reason)
+                          : record_save(format->type, answer->value, mask));
     }
     return kinds;
 }
@@ -109,7 +120,8 @@ static void write_lines(struct text *out, json_t *value, int levels, int depth)
         write_lines(out, key, 0, 0);
         json_decref(key);
         text_add(out, ": ");
-        write_lines(out, json_object_iter_value(member), depth == 0 && str_equal(name, "answers") ? 3 : levels - 1, depth + 1);
+        write_lines(out, json_object_iter_value(member),
+                    depth == 0 && str_equal(name, "answers") ? 3 : levels - 1, depth + 1);
         separator = ",";
     }
     text_add(out, str_format("\n%*s}", depth, ""));
@@ -117,11 +129,13 @@ static void write_lines(struct text *out, json_t *value, int levels, int depth)
 
 static json_t *save_request(const struct snapshot_notes *notes, struct mask *mask)
 {
-    return json_pack("{s:o, s:o, s:o, s:o}", "prefix", masked(mask, notes->prefix), "compiler", masked(mask, notes->compiler), "layout", masked(mask, notes->layout),
-                     "targets", masked(mask, strings_join(notes->targets, ",")));
+    return json_pack("{s:o, s:o, s:o, s:o}", "prefix", masked(mask, notes->prefix), "compiler",
+                     masked(mask, notes->compiler), "layout", masked(mask, notes->layout), "targets",
+                     masked(mask, strings_join(notes->targets, ",")));
 }
 
-const char *host_record(struct host *host, const struct vars *env, const struct snapshot_notes *notes, struct mask *mask)
+const char *host_record(struct host *host, const struct vars *env, const struct snapshot_notes *notes,
+                        struct mask *mask)
 {
     json_t *facts = json_object();
     for (size_t i = 0; i + 1 < notes->facts.count; i += 2)
@@ -132,14 +146,18 @@ const char *host_record(struct host *host, const struct vars *env, const struct 
         json_object_set_new(variables, text_to_json(*name), masked(mask, vars_get(env, *name)));
     json_t *attached = json_array();
     FOR_EACH (attachment, notes->attachments)
-        json_array_append_new(attached, json_pack("{s:s, s:o, s:o}", "kind", attachment->kind, "name", masked(mask, attachment->name), "text", masked(mask, attachment->text)));
+        json_array_append_new(attached, json_pack("{s:s, s:o, s:o}", "kind", attachment->kind, "name",
+                                                  masked(mask, attachment->name), "text",
+                                                  masked(mask, attachment->text)));
     json_t *nodes = json_object();
     save_tree(nodes, host->root, mask);
 
-    json_t *root = json_pack("{s:s, s:i, s:s, s:o, s:b, s:b, s:b, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "kind", SNAPSHOT_KIND, "format", SNAPSHOT_FORMAT, "version", PACKAGE_VERSION, "facts", facts,
-                             "live", host->live, "ran_probes", host_may_run(host), "under_sudo", notes->under_sudo, "user", (json_int_t)host->user,
-                             "directory", masked(mask, host->directory), "request", save_request(notes, mask), "environment", variables,
-                             "attachments", attached, "nodes", nodes, "answers", save_answers(host, mask));
+    json_t *root = json_pack(
+        "{s:s, s:i, s:s, s:o, s:b, s:b, s:b, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "kind", SNAPSHOT_KIND,
+        "format", SNAPSHOT_FORMAT, "version", PACKAGE_VERSION, "facts", facts, "live", host->live,
+        "ran_probes", host_may_run(host), "under_sudo", notes->under_sudo, "user", (json_int_t)host->user,
+        "directory", masked(mask, host->directory), "request", save_request(notes, mask), "environment",
+        variables, "attachments", attached, "nodes", nodes, "answers", save_answers(host, mask));
     if (!root)
         out_of_memory();
     struct text out = {0};

@@ -134,11 +134,13 @@ void remedy_restore_system(const struct check_run *run, struct finding *finding,
 
 void remedy_install_library(const struct check_run *run, struct finding *finding, const char *soname)
 {
-const struct ini_section *packaging = run->machine->system->packaging;
-const char *request = vars_expand(vars_with(NULL, "soname", soname), ini_get(packaging, "provides-library"));
-const char *search = ini_get(packaging, "search-file");
-if (!request || !by_system(run, finding, "install", STRINGS(request)))
-finding_advise(finding, "install the package that provides %s%s", soname, search ? str_format("; %s finds it", search) : "");
+    const struct ini_section *packaging = run->machine->system->packaging;
+    const char *request =
+        vars_expand(vars_with(NULL, "soname", soname), ini_get(packaging, "provides-library"));
+    const char *search = ini_get(packaging, "search-file");
+    if (!request || !by_system(run, finding, "install", STRINGS(request)))
+        finding_advise(finding, "install the package that provides %s%s", soname,
+                       search ? str_format("; %s finds it", search) : "");
 }
 
 static bool remove_owner(const struct check_run *run, struct finding *finding, const char *path)

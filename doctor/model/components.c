@@ -16,13 +16,16 @@ bool is_rocm_component(const char *name)
         components = ini_words(data_section("farm.ini", "components"), "name");
     name = str_or(str_after(name, "lib"), name);
     FOR_EACH (component, components)
-        if (**component == tolower((unsigned char)*name) && strncasecmp(name, *component, strlen(*component)) == 0 && !isalnum((unsigned char)name[strlen(*component)]))
+        if (**component == tolower((unsigned char)*name) &&
+            strncasecmp(name, *component, strlen(*component)) == 0 &&
+            !isalnum((unsigned char)name[strlen(*component)]))
             return true;
     return false;
 }
 
 /* Searching the opener for the name is slow, so that is done only when the usual name is not found. */
-static void open_one(struct process *process, const struct loaded *opener, const char *stem, const char *usual_suffix)
+static void open_one(struct process *process, const struct loaded *opener, const char *stem,
+                     const char *usual_suffix)
 {
     struct host *host = process->machine->host;
     const char *base = str_concat(stem, ".so");

@@ -38,7 +38,7 @@ struct install {
     struct piece include; /* the directory that holds hip/ */
     struct piece lib;     /* the directory that holds the HIP runtime */
     const char *runtime_library;
-    bool runtime_lost; /* only a link to it is left */
+    bool runtime_lost;              /* only a link to it is left */
     struct hip_version_file stated; /* by the version file */
     struct version header_version;
     struct version library_version;

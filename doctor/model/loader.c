@@ -39,7 +39,8 @@ static const char *expand_tokens(const struct process *process, const struct loa
 }
 
 /* A file that is not ELF at all ends the search, since the loader stops there with an error. */
-static bool try_file(const struct process *process, struct loaded *object, const char *path, const char *found_by)
+static bool try_file(const struct process *process, struct loaded *object, const char *path,
+                     const char *found_by)
 {
     struct host *host = process->machine->host;
     const size_t mark = host_doubt_mark(host);
@@ -60,17 +61,20 @@ static bool try_file(const struct process *process, struct loaded *object, const
     return true;
 }
 
-static bool try_directory(const struct process *process, struct loaded *object, const char *directory, const char *found_by)
+static bool try_directory(const struct process *process, struct loaded *object, const char *directory,
+                          const char *found_by)
 {
     strings_add_new(&object->tried, directory);
     return try_file(process, object, path_join(directory, object->name), found_by);
 }
 
-static bool try_list(const struct process *process, struct loaded *object, const struct loaded *owner, const char *list, const char *found_by)
+static bool try_list(const struct process *process, struct loaded *object, const struct loaded *owner,
+                     const char *list, const char *found_by)
 {
     const strings directories = strings_split(str_empty(list) ? NULL : list, ':');
     FOR_EACH (directory, directories)
-        if (try_directory(process, object, **directory ? expand_tokens(process, owner, *directory) : ".", found_by))
+        if (try_directory(process, object, **directory ? expand_tokens(process, owner, *directory) : ".",
+                          found_by))
             return true;
     return false;
 }
@@ -81,7 +85,8 @@ static bool try_variable(const struct process *process, struct loaded *object)
     FOR_EACH (entry, entries) {
         const strings parts = strings_split(entry->text, ';');
         FOR_EACH (part, parts) {
-            if (try_directory(process, object, expand_tokens(process, root_of(process), **part ? *part : "."), "LD_LIBRARY_PATH")) {
+            if (try_directory(process, object, expand_tokens(process, root_of(process), **part ? *part : "."),
+                              "LD_LIBRARY_PATH")) {
                 object->entry = (arguments){entry, 1};
                 return true;
             }
@@ -107,7 +112,8 @@ static void search(const struct process *process, struct loaded *object)
     const strings cached = loader_cached_paths(process->machine->host, object->name);
     strings_add(&object->tried, "ld.so.cache");
     FOR_EACH (path, cached)
-        if ((defaults || !strings_contain(process->default_directories, path_parent(*path))) && try_file(process, object, *path, "ld.so.cache"))
+        if ((defaults || !strings_contain(process->default_directories, path_parent(*path))) &&
+            try_file(process, object, *path, "ld.so.cache"))
             return;
     FOR_EACH (directory, process->default_directories)
         if (defaults && try_directory(process, object, *directory, "a default directory"))
@@ -131,13 +137,15 @@ static void admit(struct process *process, struct loaded *object)
         map_put(&process->by_name, object->elf->soname, object);
 }
 
-static struct loaded *load_one(struct process *process, const struct loaded *opener, const char *name, bool at_run_time)
+static struct loaded *load_one(struct process *process, const struct loaded *opener, const char *name,
+                               bool at_run_time)
 {
     struct loaded *known = map_get(&process->by_name, name);
     if (known)
         return known;
     const struct loaded found = process_look_up(process, opener, name);
-    known = found.path ? map_get(&process->by_name, host_real_path(process->machine->host, found.path)) : NULL;
+    known =
+        found.path ? map_get(&process->by_name, host_real_path(process->machine->host, found.path)) : NULL;
     if (!known) {
         known = arena_copy(&found, sizeof found);
         known->at_run_time = at_run_time;
@@ -161,7 +169,8 @@ static void load_needs(struct process *process, size_t first, bool at_run_time)
     }
 }
 
-const struct loaded *process_load(struct process *process, const struct loaded *opener, const char *name, bool at_run_time)
+const struct loaded *process_load(struct process *process, const struct loaded *opener, const char *name,
+                                  bool at_run_time)
 {
     const size_t first = process->objects.count;
     const struct loaded *object = load_one(process, opener, name, at_run_time);
@@ -196,13 +205,15 @@ static struct process *begin(const struct machine *machine, struct loaded root)
     struct loaded *interpreter = NEW(struct loaded);
     *interpreter = (struct loaded){.name = process->interpreter, .parent = root_of(process)};
     if (process->interpreter && !host_same_file(machine->host, root.path, process->interpreter) &&
-        (try_file(process, interpreter, process->interpreter, "the program's header") || root.elf->interpreter))
+        (try_file(process, interpreter, process->interpreter, "the program's header") ||
+         root.elf->interpreter))
         admit(process, interpreter);
     const arguments entries = arguments_from_path_list(machine->env, "LD_PRELOAD");
     FOR_EACH (entry, entries)
         if (entry->origin.end > entry->origin.start)
             preload_names(process, entry->text, (arguments){entry, 1});
-    preload_names(process, str_until(str_or(host_text(machine->host, "/etc/ld.so.preload"), ""), "#"), (arguments){0});
+    preload_names(process, str_until(str_or(host_text(machine->host, "/etc/ld.so.preload"), ""), "#"),
+                  (arguments){0});
     load_needs(process, 0, root.at_run_time);
     return process;
 }
@@ -217,14 +228,19 @@ struct process *process_start(const struct machine *machine, const char *path)
 struct process *process_imagine(const struct machine *machine, const char *description, const char *runpath)
 {
     struct elf_summary *elf = NEW(struct elf_summary);
-    *elf = (struct elf_summary){.is_elf = true, .bits = 64, .machine = machine->system->elf_machine, .loadable = true, .runpath = runpath};
+    *elf = (struct elf_summary){.is_elf = true,
+                                .bits = 64,
+                                .machine = machine->system->elf_machine,
+                                .loadable = true,
+                                .runpath = runpath};
     return begin(machine, (struct loaded){.name = description, .elf = elf});
 }
 
 const struct loaded *process_find(const struct process *process, const char *stem)
 {
     FOR_EACH (object, process->objects)
-        if ((*object)->elf && (*object)->path && str_starts(str_after(path_name(str_or((*object)->elf->soname, (*object)->name)), stem), ".so"))
+        if ((*object)->elf && (*object)->path &&
+            str_starts(str_after(path_name(str_or((*object)->elf->soname, (*object)->name)), stem), ".so"))
             return *object;
     return NULL;
 }
@@ -236,5 +252,6 @@ const char *loaded_chain(const struct loaded *object)
     if (object->preloaded)
         return str_format("%s names %s", object->found_by, object->name);
     const bool opens = object->at_run_time && !strings_contain(object->parent->elf->needed, object->name);
-    return str_format("%s%s %s %s", loaded_chain(object->parent), object->parent->parent ? ", which" : "", opens ? "opens" : "needs", object->name);
+    return str_format("%s%s %s %s", loaded_chain(object->parent), object->parent->parent ? ", which" : "",
+                      opens ? "opens" : "needs", object->name);
 }

@@ -33,7 +33,8 @@ struct process *process_start(const struct machine *machine, const char *path);
 /* A program that needs nothing yet, with that RUNPATH or none. */
 struct process *process_imagine(const struct machine *machine, const char *description, const char *runpath);
 /* Loads the library, and what it needs, on behalf of an object. */
-const struct loaded *process_load(struct process *process, const struct loaded *opener, const char *name, bool at_run_time);
+const struct loaded *process_load(struct process *process, const struct loaded *opener, const char *name,
+                                  bool at_run_time);
 /* What the name would lead to, without loading it. */
 struct loaded process_look_up(const struct process *process, const struct loaded *opener, const char *name);
 /* The loaded object whose name is the stem and ".so", with any version, or NULL. */

@@ -48,7 +48,9 @@ strings loader_default_directories(const struct machine *machine, const char *in
 {
     const char *real = host_real_path(machine->host, interpreter);
     const char *multiarch = path_join("/usr/lib", machine->system->multiarch);
-    const char *home = real ? path_parent(real) : host_exists(machine->host, multiarch) ? multiarch : "/usr/lib64";
+    const char *home = real                                    ? path_parent(real)
+                       : host_exists(machine->host, multiarch) ? multiarch
+                                                               : "/usr/lib64";
     const char *in_root = str_or(str_after(home, "/usr"), home);
     strings directories = STRINGS(in_root);
     if (str_starts(in_root, "/lib"))

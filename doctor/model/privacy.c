@@ -16,8 +16,9 @@ static bool is_common_name(const char *name)
         return true;
     for (const struct embedded_file *file = embedded_files; file->name; file++)
         for (const char *at = file->text; (at = strstr(at, name)); at++)
-if (at > file->text && ((at[-1] == '/' && strchr("/*\n ", at[length])) || (at[-1] == ' ' && at[length] == '/')))
-return true;
+            if (at > file->text &&
+                ((at[-1] == '/' && strchr("/*\n ", at[length])) || (at[-1] == ' ' && at[length] == '/')))
+                return true;
     return false;
 }
 

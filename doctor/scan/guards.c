@@ -103,7 +103,8 @@ static enum truth evaluate(const struct branch *branch, struct assumptions assum
             text_add_char(&text, ' ');
         text_add_bytes(&text, token->text, token->length);
     }
-    return condition_evaluate(text_string(&text), &(struct condition_facts){macro_truth, header_truth, &assumed});
+    return condition_evaluate(text_string(&text),
+                              &(struct condition_facts){macro_truth, header_truth, &assumed});
 }
 
 static strings names_in(const struct branch *branch, strings patterns)
@@ -118,9 +119,9 @@ static strings names_in(const struct branch *branch, strings patterns)
 static bool is_include_guard(const struct branch *branch)
 {
     const struct token *directive = branch->directive;
-    return token_is(directive, "ifndef") && directive[1].kind == TOKEN_NAME && directive[2].kind == TOKEN_EDGE &&
-           *directive[2].text && token_is(&directive[3], "define") && tokens_equal(&directive[1], &directive[4]) &&
-           directive[5].kind == TOKEN_EDGE;
+    return token_is(directive, "ifndef") && directive[1].kind == TOKEN_NAME &&
+           directive[2].kind == TOKEN_EDGE && *directive[2].text && token_is(&directive[3], "define") &&
+           tokens_equal(&directive[1], &directive[4]) && directive[5].kind == TOKEN_EDGE;
 }
 
 static bool is_excluded(const struct scan *scan, const struct branch *branch, bool any_version)

@@ -53,7 +53,8 @@ static bool is_constant(const struct token *name)
 
 static bool is_for_some_targets(const struct source *source, const struct token *token)
 {
-    if (guards_exclude(source, token, false) || guards_mention(source, token, scan_facts("guards", "targets")))
+    if (guards_exclude(source, token, false) ||
+        guards_mention(source, token, scan_facts("guards", "targets")))
         return true;
     for (const struct token *at = token; at->kind != TOKEN_EDGE; at = syntax_opener(at)) {
         const struct token *start = syntax_statement(at);
@@ -76,7 +77,8 @@ static bool is_template_parameter(const struct token *declaration)
     return is_open;
 }
 
-static void judge_width(const struct source *source, const struct token *use, const struct token *width, bool is_tile)
+static void judge_width(const struct source *source, const struct token *use, const struct token *width,
+                        bool is_tile)
 {
     if (width->kind == TOKEN_EDGE || !token_among(width + 1, "> , )"))
         return;
@@ -111,10 +113,12 @@ static void judge_definition(const struct source *source, const struct token *na
 {
     struct project *project = source->project;
     const struct token *value = sole_value(name);
-    if (value && is_64(value) && is_constant(name) && !strings_match(scan_facts("lanes", "not-names"), str_lower(token_text(name))) &&
+    if (value && is_64(value) && is_constant(name) &&
+        !strings_match(scan_facts("lanes", "not-names"), str_lower(token_text(name))) &&
         !is_for_some_targets(source, name))
         source_record(source, &project->lane_faults[LANES_CONSTANT], name, NULL);
-    if (!rule || name[-1].kind != TOKEN_DIRECTIVE || guards_exclude(source, name, rule->severity != SEVERITY_ERROR))
+    if (!rule || name[-1].kind != TOKEN_DIRECTIVE ||
+        guards_exclude(source, name, rule->severity != SEVERITY_ERROR))
         return;
     if (value && token_is(value, rule->name))
         strings_add_new(&project->aliases, token_text(name));
@@ -134,7 +138,8 @@ static bool stands_for(const struct token *declaration, const char *built_in)
 
 static void judge_use(const struct source *source, const struct token *name, struct rule *rule)
 {
-    if (syntax_is_member(name) || !syntax_needs_constant(name) || guards_exclude(source, name, rule->severity != SEVERITY_ERROR))
+    if (syntax_is_member(name) || !syntax_needs_constant(name) ||
+        guards_exclude(source, name, rule->severity != SEVERITY_ERROR))
         return;
     const struct token *declaration = declaration_of(source, name);
     if (declaration ? stands_for(declaration, rule->name) : token_is(name, rule->name))

@@ -7,10 +7,18 @@
 enum { EXCERPT_REACH = 70 };
 
 static const char *const finding_ids[RULE_KIND_COUNT] = {
-    [RULE_MACRO] = "source.macro", [RULE_TYPE] = "source.api", [RULE_MEMBER] = "source.api",
-    [RULE_CONSTANT] = "source.constant-warp-size", [RULE_HEADER] = "source.header", [RULE_FLAG] = "source.flag",
-    [RULE_CODE_OBJECT] = "source.flag", [RULE_VARIABLE] = "source.variable", [RULE_CMAKE_VARIABLE] = "source.variable",
-    [RULE_DIRECTORY] = "source.directory", [RULE_PROGRAM] = "source.program", [RULE_TARGET] = "source.target",
+    [RULE_MACRO] = "source.macro",
+    [RULE_TYPE] = "source.api",
+    [RULE_MEMBER] = "source.api",
+    [RULE_CONSTANT] = "source.constant-warp-size",
+    [RULE_HEADER] = "source.header",
+    [RULE_FLAG] = "source.flag",
+    [RULE_CODE_OBJECT] = "source.flag",
+    [RULE_VARIABLE] = "source.variable",
+    [RULE_CMAKE_VARIABLE] = "source.variable",
+    [RULE_DIRECTORY] = "source.directory",
+    [RULE_PROGRAM] = "source.program",
+    [RULE_TARGET] = "source.target",
 };
 
 void places_add(places *list, struct place place, const char *text, const char *at)
@@ -28,7 +36,8 @@ void places_add(places *list, struct place place, const char *text, const char *
     LIST_PUSH(list, place);
 }
 
-static struct finding *add_finding(const struct project *project, enum severity severity, const char *id, const char *message, places seen)
+static struct finding *add_finding(const struct project *project, enum severity severity, const char *id,
+                                   const char *message, places seen)
 {
     struct finding *finding = report_add(project->scan->report, severity, id, message);
     size_t files = 0;
@@ -38,7 +47,8 @@ static struct finding *add_finding(const struct project *project, enum severity 
     }
     finding->path = seen.items[0].path;
     finding->line = seen.items[0].line;
-    finding->cause = str_format("%zu line%s in %zu file%s", seen.count, str_plural(seen.count), files, str_plural(files));
+    finding->cause =
+        str_format("%zu line%s in %zu file%s", seen.count, str_plural(seen.count), files, str_plural(files));
     return finding;
 }
 
@@ -62,18 +72,24 @@ static void report_rule(const struct project *project, const struct rule *rule)
 {
     places seen = {0};
     FOR_EACH (place, rule->seen)
-        if (!place->alias || (strings_contain(project->aliases, place->alias) && !strings_contain(project->not_aliases, place->alias)))
+        if (!place->alias || (strings_contain(project->aliases, place->alias) &&
+                              !strings_contain(project->not_aliases, place->alias)))
             LIST_PUSH(&seen, *place);
-    if (!seen.count || rule->project_defines || (rule->kind == RULE_HEADER && map_get(&project->file_names, rule->name)))
+    if (!seen.count || rule->project_defines ||
+        (rule->kind == RULE_HEADER && map_get(&project->file_names, rule->name)))
         return;
-    const char *message = str_or(ini_get(rule->entry, "message"), str_format("%s %s", subject_of(rule), rule->change));
+    const char *message =
+        str_or(ini_get(rule->entry, "message"), str_format("%s %s", subject_of(rule), rule->change));
     struct finding *finding = add_finding(project, rule->severity, finding_ids[rule->kind], message, seen);
     finding->about = rule->name;
     finding->effect = str_or(ini_get(rule->entry, "source-effect"), ini_get(rule->entry, "effect"));
     if (finding->effect && rule->severity != SEVERITY_ERROR && str_contains(rule->change, "is removed"))
-        finding->effect = rule->kind == RULE_TARGET ? finding->effect : str_concat("once it is removed: ", finding->effect);
+        finding->effect =
+            rule->kind == RULE_TARGET ? finding->effect : str_concat("once it is removed: ", finding->effect);
     if (ini_flag(rule->entry, "hipcc-accepts"))
-        finding->effect = ini_get(rule->entry, "rejected-by-clang") ? "hipcc warns, and clang on its own refuses it" : "hipcc warns";
+        finding->effect = ini_get(rule->entry, "rejected-by-clang")
+                              ? "hipcc warns, and clang on its own refuses it"
+                              : "hipcc warns";
     finding->fix_text = rule->advice;
 }
 
@@ -95,9 +111,12 @@ static void report_lanes(const struct project *project)
         const char *what;
         const char *effect;
     } faults[LANE_FAULT_COUNT] = {
-        {SEVERITY_ERROR, "source.wide-tile", "a tile or logical warp has 64 lanes", "a static assertion fails, or the kernel stops, for that target"},
-        {SEVERITY_WARNING, "source.tile-parameter", "a tile's size is a template parameter", "each instance is compiled for every target, so one of 64 fails even if it is never launched there"},
-        {SEVERITY_WARNING, "source.fixed-warp-size", "the warp size is fixed at 64", "shuffles, ballots and reductions that rely on it silently give wrong results"},
+        {SEVERITY_ERROR, "source.wide-tile", "a tile or logical warp has 64 lanes",
+         "a static assertion fails, or the kernel stops, for that target"},
+        {SEVERITY_WARNING, "source.tile-parameter", "a tile's size is a template parameter",
+         "each instance is compiled for every target, so one of 64 fails even if it is never launched there"},
+        {SEVERITY_WARNING, "source.fixed-warp-size", "the warp size is fixed at 64",
+         "shuffles, ballots and reductions that rely on it silently give wrong results"},
     };
     const struct scan *scan = project->scan;
     const char *target = narrow_target(scan->targets);
@@ -106,7 +125,8 @@ static void report_lanes(const struct project *project)
     for (int fault = 0; target && fault < LANE_FAULT_COUNT; fault++) {
         if (!project->lane_faults[fault].count)
             continue;
-        struct finding *finding = add_finding(project, faults[fault].severity, faults[fault].id,
+        struct finding *finding = add_finding(
+            project, faults[fault].severity, faults[fault].id,
             str_format("%s, but %s has 32 lanes", faults[fault].what, target), project->lane_faults[fault]);
         finding->effect = faults[fault].effect;
         finding_advise(finding, "use a constant for each target: 64 under __GFX8__ or __GFX9__, else 32");

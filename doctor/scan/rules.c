@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-static const char *const kind_names[RULE_KIND_COUNT] = {"macro", "type", "member", "constant", "header", "flag",
+static const char *const kind_names[RULE_KIND_COUNT] = {
+    "macro",       "type",     "member",         "constant",  "header",  "flag",
     "code-object", "variable", "cmake-variable", "directory", "program", "target"};
 
 /* When a change came, and whether the release judged has it. */
@@ -27,7 +28,8 @@ static struct milestone milestone(const char *product, struct version version, c
         return (struct milestone){0};
     if (str_equal(range, "-"))
         return (struct milestone){"", true};
-    return (struct milestone){str_format("%s %s", product, str_until(range, "-")), version.parts && version_in(version, range)};
+    return (struct milestone){str_format("%s %s", product, str_until(range, "-")),
+                              version.parts && version_in(version, range)};
 }
 
 static struct version clang_version(int major)
@@ -53,7 +55,8 @@ static bool clang_accepts(const struct rule *rule, int major)
 {
     if (rule->kind == RULE_TARGET)
         return major_in(major, processor_find(rule->name)->clangs);
-    const char *range = strings_first(data_for_version(data_section("clang.ini", "defaults"), "accepted-code-objects", clang_version(major)));
+    const char *range = strings_first(data_for_version(data_section("clang.ini", "defaults"),
+                                                       "accepted-code-objects", clang_version(major)));
     return major_in(str_leading_int(strrchr(rule->name, '=') + 1), range);
 }
 
@@ -105,7 +108,8 @@ static void weigh(const struct scan *scan, struct rule *rule)
         rule->change = str_format("was removed in %s", removed.since);
     } else if (deprecated.reached) {
         rule->severity = SEVERITY_WARNING;
-        rule->change = *deprecated.since ? str_format("is deprecated since %s", deprecated.since) : "is deprecated";
+        rule->change =
+            *deprecated.since ? str_format("is deprecated since %s", deprecated.since) : "is deprecated";
         if (removed.since)
             rule->change = str_format("%s, and is removed in %s", rule->change, removed.since);
     } else if (removed.since) {
@@ -120,7 +124,8 @@ static const char *filled(const char *template, const char *word)
     return template ? str_replace(template, "*", str_equal(word, "\"\"") ? "" : word) : NULL;
 }
 
-static void add_rule(struct project *project, const struct ini_section *entry, enum rule_kind kind, const char *word)
+static void add_rule(struct project *project, const struct ini_section *entry, enum rule_kind kind,
+                     const char *word)
 {
     struct rule rule = {.kind = kind, .entry = entry, .name = filled(entry->name, word)};
     rule.successor = filled(str_or(ini_get(entry, "rename-to"), ini_get(entry, "new-value")), word);

@@ -51,9 +51,9 @@ struct project {
     LIST(struct rule) rules;
     struct map rules_by_name;
     places lane_faults[LANE_FAULT_COUNT];
-    strings targets; /* those that the build files choose */
-    strings watched; /* the components that known issues ask for */
-    strings aliases; /* macros that stand for warpSize */
+    strings targets;     /* those that the build files choose */
+    strings watched;     /* the components that known issues ask for */
+    strings aliases;     /* macros that stand for warpSize */
     strings not_aliases; /* names like theirs that some file gives another meaning */
     struct map file_names;
     const struct needles *script_needles;

@@ -16,13 +16,15 @@ static int install_clang(const struct subject *subject)
     const build_requests routes = subject_routes(subject);
     if (!routes.count)
         return 0;
-    const struct build *build = build_model(&subject->machine, subject->discovery.judged, &routes.items[0], NULL);
+    const struct build *build =
+        build_model(&subject->machine, subject->discovery.judged, &routes.items[0], NULL);
     return build->clang ? build->clang->major : 0;
 }
 
 struct scan scan_begin(const struct subject *subject, struct report *report)
 {
-    struct scan scan = {.subject = subject, .targets = strings_copy(subject_targets(subject)), .report = report};
+    struct scan scan = {
+        .subject = subject, .targets = strings_copy(subject_targets(subject)), .report = report};
     const struct install *install = subject->discovery.judged;
     if (!install)
         return scan;

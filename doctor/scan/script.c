@@ -72,7 +72,8 @@ static const char *find_word(const char *text, const char *at, const char *word,
 {
     const size_t length = strlen(word);
     for (; (at = strstr(at, word)); at++) {
-        const bool starts = at == text || *word == '/' || !continues_word(at[-1], dashes) || (at - text >= 2 && str_starts(at - 2, "-D"));
+        const bool starts = at == text || *word == '/' || !continues_word(at[-1], dashes) ||
+                            (at - text >= 2 && str_starts(at - 2, "-D"));
         if (starts && !(is_name_character(word[length - 1]) && continues_word(at[length], dashes)))
             return at;
     }
@@ -88,7 +89,8 @@ static bool is_near(const struct statement *statement, const char *at, const cha
 {
     const size_t offset = statement->offset + (size_t)(at - statement->text);
     const char *start = statement->file + (offset > NEARBY ? offset - NEARBY : 0);
-    return has_word(statement->text, word) || has_word(str_slice(start, strnlen(start, (size_t)2 * NEARBY)), word);
+    return has_word(statement->text, word) ||
+           has_word(str_slice(start, strnlen(start, (size_t)2 * NEARBY)), word);
 }
 
 static bool assigns(const struct rule *rule, const char *after_name)
@@ -103,14 +105,17 @@ static bool is_below_rocm(const char *text, const char *at, const char *after_na
     const char *start = at;
     while (start > text && !strchr("/ \t\n\";:=", start[-1]))
         start--;
-    return strings_match(STRINGS("*rocm", "*rocm-[0-9]*", "*rocm_path*", "*rocm_root*", "*rocm_home*", "*rocm_dir*"), str_lower(str_slice(start, (size_t)(at - start)))) &&
+    return strings_match(
+               STRINGS("*rocm", "*rocm-[0-9]*", "*rocm_path*", "*rocm_root*", "*rocm_home*", "*rocm_dir*"),
+               str_lower(str_slice(start, (size_t)(at - start)))) &&
            (str_starts(after_name, "include") || str_starts(after_name, "lib"));
 }
 
 static bool chooses_targets(const struct statement *statement)
 {
     const strings signs = scan_facts("scripts", "choosing");
-    if (statement->only_tests || strings_match(STRINGS("*REMOVE_ITEM*", "*FILTER*", "*filter-out*", "*REPLACE*"), statement->text))
+    if (statement->only_tests ||
+        strings_match(STRINGS("*REMOVE_ITEM*", "*FILTER*", "*filter-out*", "*REPLACE*"), statement->text))
         return false;
     FOR_EACH (sign, signs)
         if (str_contains(statement->text, *sign))
@@ -118,14 +123,17 @@ static bool chooses_targets(const struct statement *statement)
     return false;
 }
 
-static bool is_use(const struct statement *statement, const struct rule *rule, const char *at, const char *after_name)
+static bool is_use(const struct statement *statement, const struct rule *rule, const char *at,
+                   const char *after_name)
 {
     switch (rule->kind) {
     case RULE_MACRO:
         /* A build file that defines a macro which clang used to is the workaround, not a use. */
-        return rule->successor && !is_near(statement, at, rule->successor) && !str_starts(at - (at > statement->text), "U");
+        return rule->successor && !is_near(statement, at, rule->successor) &&
+               !str_starts(at - (at > statement->text), "U");
     case RULE_CMAKE_VARIABLE:
-        return !statement->only_tests && !has_word(statement->file, rule->successor) && !(at > statement->text && strchr("{($", at[-1]) && strchr("})", *after_name));
+        return !statement->only_tests && !has_word(statement->file, rule->successor) &&
+               !(at > statement->text && strchr("{($", at[-1]) && strchr("})", *after_name));
     case RULE_VARIABLE:
         return !statement->only_tests && assigns(rule, after_name);
     case RULE_DIRECTORY:
@@ -169,7 +177,8 @@ static void take_targets(const struct statement *statement)
 static void judge_statement(struct statement *statement, bool is_cmake)
 {
     const char *start = statement->text + strspn(statement->text, " \t@");
-    const char *command = str_slice(start, str_starts(start, "$(") ? strcspn(start, " ") : strcspn(start, " \t(\n"));
+    const char *command =
+        str_slice(start, str_starts(start, "$(") ? strcspn(start, " ") : strcspn(start, " \t(\n"));
     if (is_cmake)
         command = str_lower(command);
     if (strings_contain(scan_facts("scripts", "printing"), command))

@@ -23,9 +23,12 @@ static void search(const struct sieve *sieve, struct project_file *file, const c
 {
     const bool is_source = file->kind == FILE_SOURCE;
     size_t which = 0;
-    for (; !file->has_hit && (at = needles_find(is_source ? sieve->sources : sieve->scripts, at, end, &which)); at++) {
+    for (;
+         !file->has_hit && (at = needles_find(is_source ? sieve->sources : sieve->scripts, at, end, &which));
+         at++) {
         if (is_source && which >= sieve->first_component)
-            file->components |= UINT64_C(1) << ((which - sieve->first_component) / NEEDLES_PER_COMPONENT % 64);
+            file->components |= UINT64_C(1)
+                                << ((which - sieve->first_component) / NEEDLES_PER_COMPONENT % 64);
         else
             file->has_hit = true;
     }
@@ -43,7 +46,8 @@ static void sift_file(const struct sieve *sieve, struct project_file *file)
         const ssize_t length = pread(fd, buffer, CHUNK, offset);
         if (length < 0)
             file->error = errno;
-        if (length <= 0 || (!offset && memchr(buffer, 0, length < BINARY_SAMPLE ? (size_t)length : BINARY_SAMPLE)))
+        if (length <= 0 ||
+            (!offset && memchr(buffer, 0, length < BINARY_SAMPLE ? (size_t)length : BINARY_SAMPLE)))
             return;
         search(sieve, file, buffer, buffer + length);
         if (length < CHUNK)
@@ -72,7 +76,8 @@ void tree_sift(project_files files, const struct sieve *sieve)
 {
     struct sifting sifting = {.files = files, .sieve = sieve};
     cpu_set_t allowed;
-    const size_t processors = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+    const size_t processors =
+        sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
     pthread_t helpers[MOST_HELPERS];
     size_t started = 0;
     while (started < MOST_HELPERS && started + 1 < processors && started < files.count / FILES_PER_HELPER &&

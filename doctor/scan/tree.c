@@ -68,7 +68,8 @@ static int walk_directory(const struct walk *walk, const char *path)
         const unsigned char type = entry_type(path, entry);
         if (type == DT_REG)
             strings_add(&files, str_copy(name));
-        else if (type == DT_DIR && !str_equal(name, ".") && !str_equal(name, "..") && !strings_contain(walk->skipped, name))
+        else if (type == DT_DIR && !str_equal(name, ".") && !str_equal(name, "..") &&
+                 !strings_contain(walk->skipped, name))
             strings_add(&directories, str_copy(name));
     }
     closedir(directory);
@@ -78,7 +79,8 @@ static int walk_directory(const struct walk *walk, const char *path)
     FOR_EACH (name, files) {
         const enum file_kind kind = kind_of(walk, *name);
         if (kind != FILE_OTHER)
-            LIST_PUSH(walk->files, (struct project_file){.path = is_here ? *name : path_join(path, *name), .kind = kind});
+            LIST_PUSH(walk->files,
+                      (struct project_file){.path = is_here ? *name : path_join(path, *name), .kind = kind});
     }
     FOR_EACH (name, directories) {
         const char *below = is_here ? *name : path_join(path, *name);
@@ -91,8 +93,10 @@ static int walk_directory(const struct walk *walk, const char *path)
 
 const char *tree_list(const char *path, project_files *files)
 {
-    struct walk walk = {.files = files, .cmake_names = scan_facts("files", "cmake-names"),
-        .script_names = scan_facts("files", "script-names"), .skipped = scan_facts("files", "skipped-directories")};
+    struct walk walk = {.files = files,
+                        .cmake_names = scan_facts("files", "cmake-names"),
+                        .script_names = scan_facts("files", "script-names"),
+                        .skipped = scan_facts("files", "skipped-directories")};
     add_suffixes(&walk, "source-suffixes", FILE_SOURCE);
     add_suffixes(&walk, "cmake-suffixes", FILE_CMAKE);
     add_suffixes(&walk, "script-suffixes", FILE_SCRIPT);

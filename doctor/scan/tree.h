@@ -23,7 +23,8 @@ typedef LIST(struct project_file) project_files;
 struct sieve {
     const struct needles *sources;
     const struct needles *scripts;
-    size_t first_component; /* from this index on, each NEEDLES_PER_COMPONENT source needles are a component's */
+    size_t
+        first_component; /* from this index on, each NEEDLES_PER_COMPONENT source needles are a component's */
 };
 
 enum { NEEDLES_PER_COMPONENT = 2 };

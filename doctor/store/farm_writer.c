@@ -180,5 +180,6 @@ const char *farm_write(const char *directory, const struct farm_manifest *plan)
     const sigset_t before = store_hold_signals();
     const char *problem = write_locked(directory, plan);
     sigprocmask(SIG_SETMASK, &before, NULL);
+    // cppcheck-suppress resourceLeak ; the cleanup attribute closes it
     return problem;
 }

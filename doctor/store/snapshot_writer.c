@@ -25,7 +25,9 @@ const char *snapshot_may_replace(const char *path)
     char head[256] = {0};
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
     file_read_at(fd, head, sizeof head - 1, 0);
-    return looks_like_snapshot(head) ? NULL : str_format("%s exists and is not a snapshot, so it is left alone", path);
+    return looks_like_snapshot(head)
+               ? NULL
+               : str_format("%s exists and is not a snapshot, so it is left alone", path);
 }
 
 static bool write_through(const char *path, const char *text)
@@ -44,7 +46,8 @@ const char *snapshot_write(const char *path, const char *text)
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return write_through(path, text) ? NULL : str_format("cannot write %s: %s", path, strerror(errno));
     const char *real = store_real_path(path);
-    const char *partial = path_join(path_parent(real), str_format(".rocm-doctor-snapshot-%ld", (long)getpid()));
+    const char *partial =
+        path_join(path_parent(real), str_format(".rocm-doctor-snapshot-%ld", (long)getpid()));
     const sigset_t before = store_hold_signals();
     if (!store_new_file(partial, text) || rename(partial, real) < 0) {
         const int error = errno;

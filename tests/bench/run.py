@@ -18,7 +18,7 @@ from harness.sandbox import HarnessError
 
 BENCHMARKS = suite.modules(HERE / "benchmarks")
 INSTALL = INSTALLS["sid"]
-WITH_TOOLS = Case("bench", packages=("hyperfine", "time"))
+WITH_TOOLS = Case("bench", packages=("hyperfine", "ripgrep", "time"))
 
 
 def run(doctor: Doctor, names: list[str]) -> bool:
