@@ -43,6 +43,7 @@ libdoctor_a_SOURCES = \
 	checks/loader-faults.c \
 	checks/loader-missing.c \
 	checks/loader.c checks/loader.h \
+	checks/packaging.c \
 	checks/resource-dir.c \
 	checks/tools.c \
 	checks/wheels-devel.c \
@@ -126,6 +127,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/snapshot.h \
 	doctor/host/snapshot_load.c \
 	doctor/host/snapshot_save.c \
+	doctor/host/staged.c doctor/host/staged.h \
 	doctor/host/startup.c doctor/host/startup.h \
 	doctor/judge/check.c doctor/judge/check.h \
 	doctor/judge/known_issues.c doctor/judge/known_issues.h \

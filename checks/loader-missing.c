@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/content.h"
+#include "host/libraries.h"
 #include "host/packages.h"
 #include "model/components.h"
 
@@ -17,7 +18,7 @@ static strings likely_directories(const struct check_run *run, const struct proc
         strings_add_new(&directories, str_or((*install)->lib.path, path_join((*install)->prefix, "lib")));
         strings_add_new(&directories, path_join((*install)->prefix, "lib/llvm/lib"));
     }
-    strings_extend(&directories, loader_registered_directories(run->host));
+    strings_extend(&directories, host_registered_directories(run->host));
     strings_extend(&directories, process->default_directories);
     return directories;
 }
@@ -69,7 +70,7 @@ static struct finding *report_unregistered(struct check_run *run, const struct p
         return NULL;
     finding->path = directory;
     const bool linked = str_equal(path_name(file), object->name);
-    if (is_among(run->host, loader_registered_directories(run->host), directory) ||
+    if (is_among(run->host, host_registered_directories(run->host), directory) ||
         is_among(run->host, process->default_directories, directory)) {
         finding->cause = linked ? "ld.so.cache is older than the library"
                                 : str_format("the link from that name to %s is missing", path_name(file));

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/snapshot.h"
+#include "host/staged.h"
 #include "model/data.h"
 #include "model/targets.h"
 
@@ -36,8 +37,14 @@ static const char *open_machine(const struct options *options, struct machine *m
                              : host_open(option_value(options, OPTION_SYSROOT), &error);
     if (!machine->host)
         return error;
+    const bool staged = option_given(options, OPTION_STAGED) || option_given(options, OPTION_REPLACES);
+    if (staged && snapshot)
+        return "--staged and --replaces cannot be used with --from";
+    if (staged && (error = host_stage(machine->host, options->values[OPTION_STAGED],
+                                      option_words(options, OPTION_REPLACES))))
+        return error;
     /* What a snapshot's probes did says nothing of another environment. */
-    if (!option_given(options, OPTION_NO_EXEC) && !(snapshot && option_given(options, OPTION_ENV)))
+    if (!option_given(options, OPTION_NO_EXEC) && !staged && !(snapshot && option_given(options, OPTION_ENV)))
         host_allow_running(machine->host, (unsigned)timeout);
     machine->env = vars_from_assignments(host_environment(machine->host), options->values[OPTION_ENV]);
     machine->system = system_identify(machine->host);

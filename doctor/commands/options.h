@@ -13,6 +13,8 @@ enum option {
     OPTION_COMPILER,
     OPTION_SYSROOT,
     OPTION_FROM,
+    OPTION_STAGED,
+    OPTION_REPLACES,
     OPTION_ENV,
     OPTION_LAYOUT,
     OPTION_NO_CONFIG,
@@ -22,6 +24,9 @@ enum option {
     OPTION_ONLY,
     OPTION_SKIP,
     OPTION_ENABLE,
+    OPTION_PLUGIN,
+    OPTION_REQUIRE,
+    OPTION_WAIVERS,
     OPTION_DRY_RUN,
     OPTION_RELATIVE,
     OPTION_SHELL,
@@ -44,13 +49,15 @@ enum option {
 /* Which system and install to look at. */
 #define SUBJECT_OPTIONS                                                                                      \
     (OPTION_BIT(OPTION_PREFIX) | OPTION_BIT(OPTION_COMPILER) | OPTION_BIT(OPTION_SYSROOT) |                  \
-     OPTION_BIT(OPTION_FROM) | OPTION_BIT(OPTION_ENV) | OPTION_BIT(OPTION_LAYOUT) |                          \
-     OPTION_BIT(OPTION_NO_CONFIG) | OPTION_BIT(OPTION_NO_EXEC))
+     OPTION_BIT(OPTION_FROM) | OPTION_BIT(OPTION_STAGED) | OPTION_BIT(OPTION_REPLACES) |                     \
+     OPTION_BIT(OPTION_ENV) | OPTION_BIT(OPTION_LAYOUT) | OPTION_BIT(OPTION_NO_CONFIG) |                     \
+     OPTION_BIT(OPTION_NO_EXEC))
 #define SELECTION_OPTIONS                                                                                    \
     (OPTION_BIT(OPTION_OFFLOAD_ARCH) | OPTION_BIT(OPTION_TIMEOUT) | OPTION_BIT(OPTION_ONLY) |                \
-     OPTION_BIT(OPTION_SKIP) | OPTION_BIT(OPTION_ENABLE))
+     OPTION_BIT(OPTION_SKIP) | OPTION_BIT(OPTION_PLUGIN) | OPTION_BIT(OPTION_ENABLE))
 #define STYLE_OPTIONS (OPTION_BIT(OPTION_QUIET) | OPTION_BIT(OPTION_VERBOSE) | OPTION_BIT(OPTION_COLOR))
-#define REPORT_OPTIONS (STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_FAIL_ON))
+#define REPORT_OPTIONS                                                                                       \
+    (STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_FAIL_ON) | OPTION_BIT(OPTION_WAIVERS))
 
 struct option_spec {
     const char *name;

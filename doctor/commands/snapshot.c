@@ -147,8 +147,9 @@ const struct command snapshot_command = {
         "Writes one JSON file from which --from gives the same findings on another machine. It holds only "
         "ROCm-related variables, and no source or start-up files. The user's and the host's name, the home "
         "directory, GPU serial numbers and credentials in URLs are masked.",
-    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | OPTION_BIT(OPTION_QUIET) |
-               OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_LOG) | OPTION_BIT(OPTION_BINARY) |
-               OPTION_BIT(OPTION_BUILD_DIR),
+    .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM) & ~OPTION_BIT(OPTION_STAGED) &
+                ~OPTION_BIT(OPTION_REPLACES)) |
+               SELECTION_OPTIONS | OPTION_BIT(OPTION_QUIET) | OPTION_BIT(OPTION_OUTPUT) |
+               OPTION_BIT(OPTION_LOG) | OPTION_BIT(OPTION_BINARY) | OPTION_BIT(OPTION_BUILD_DIR),
     .run = run_snapshot,
 };

@@ -40,6 +40,10 @@ bool host_is_live(const struct host *host);
 bool host_is_replay(const struct host *host);
 /* Up to the first dot; NULL when it is not known. It is never recorded. */
 const char *host_name(struct host *host);
+/* The staging directories, as real paths on the real system; none without --staged. */
+strings host_staging_directories(const struct host *host);
+/* Every staged file and link, by the real path that it has once installed. */
+strings host_staged_paths(struct host *host);
 bool host_may_run(const struct host *host);
 const struct vars *host_environment(const struct host *host);
 const char *host_directory(const struct host *host);

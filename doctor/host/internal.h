@@ -35,6 +35,7 @@ struct host {
     uint32_t user;
     const char *directory;
     const struct vars *environment;
+    struct staging *staging; /* NULL when nothing is laid over the system */
     struct map answers;
     int asking; /* how many questions are being answered; what they look at stays out of a snapshot */
     LIST(const struct doubt *) doubts;

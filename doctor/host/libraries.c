@@ -1,12 +1,14 @@
 #include "host/libraries.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/str.h"
 #include "formats/elf.h"
 #include "formats/ld_cache.h"
+#include "host/content.h"
 #include "host/internal.h"
 
-enum { LARGEST_CACHE = 16 << 20 };
+enum { LARGEST_CACHE = 16 << 20, DEEPEST_INCLUDE = 4 };
 
 static const char cache_file[] = "/etc/ld.so.cache";
 
@@ -34,7 +36,31 @@ static const char *ask_cached_library(const struct query *query, void *answer)
 const strings *host_cached_library(struct host *host, const char *soname)
 {
     static const struct question question = {"cached-library", sizeof(strings), ask_cached_library};
-    return host_is_file(host, cache_file) ? host_ask(host, &question, soname) : NULL;
+    return !host->staging && host_is_file(host, cache_file) ? host_ask(host, &question, soname) : NULL;
+}
+
+static void add_configured(struct host *host, const char *file, int depth, strings *directories)
+{
+    const strings lines = strings_split(host_text(host, file), '\n');
+    FOR_EACH (line, lines) {
+        const char *text = str_trim(str_until(*line, "#"));
+        const strings patterns = strings_words(depth < DEEPEST_INCLUDE ? str_after(text, "include ") : NULL);
+        FOR_EACH (pattern, patterns) {
+            const strings files = host_glob(host, path_absolute(path_parent(file), *pattern));
+            FOR_EACH (included, files)
+                if (!host_same_file(host, *included, file))
+                    add_configured(host, *included, depth + 1, directories);
+        }
+        if (*text == '/')
+            strings_add_new(directories, path_tidy(text));
+    }
+}
+
+strings host_registered_directories(struct host *host)
+{
+    strings directories = {0};
+    add_configured(host, "/etc/ld.so.conf", 0, &directories);
+    return directories;
 }
 
 static strings ask_about_symbols(struct host *host, const struct question *question, const char *path,

@@ -4,8 +4,11 @@
 
 #include "host/host.h"
 
-/* The paths that ld.so.cache has for the soname, of any class and machine. NULL when there is no cache. */
+/* The paths that ld.so.cache has for the soname, of any class and machine. NULL when there is no cache, or
+ * when staged files will change it. */
 const strings *host_cached_library(struct host *host, const char *soname);
+/* The directories of ld.so.conf. */
+strings host_registered_directories(struct host *host);
 /* See elf_imports and elf_lacks. Both give none when the file cannot be read. */
 strings host_imports(struct host *host, const char *path, strings prefixes);
 strings host_lacks(struct host *host, const char *path, strings symbols);

@@ -13,6 +13,8 @@ struct database {
     const char *(*package_of)(const char *list_path);
     /* Whether the text around an occurrence of the path, less its leading slash, makes it a whole entry. */
     bool (*is_entry)(const char *content, const char *start, const char *end);
+    /* The path on one line of a list, or NULL. */
+    const char *(*path_on)(const char *line);
 };
 
 struct owner_answer {
@@ -72,10 +74,30 @@ static bool portage_entry(const char *content, const char *start, const char *en
     return (preceded_by(content, start, "obj /") || preceded_by(content, start, "sym /")) && *end == ' ';
 }
 
+static const char *dpkg_path(const char *line)
+{
+    return *line == '/' ? line : NULL;
+}
+
+static const char *pacman_path(const char *line)
+{
+    return *line && *line != '%' && !strchr(line, '\t') ? str_concat("/", line) : NULL;
+}
+
+/* "obj PATH MD5 TIME" or "sym PATH -> TARGET TIME" */
+static const char *portage_path(const char *line)
+{
+    const char *path = str_or(str_after(line, "obj "), str_after(line, "sym "));
+    const char *end = path ? strstr(path, " -> ") : NULL;
+    if (path && *line == 'o' && (end = strrchr(path, ' ')))
+        end = memrchr(path, ' ', (size_t)(end - path));
+    return end ? str_slice(path, (size_t)(end - path)) : NULL;
+}
+
 static const struct database databases[] = {
-    {"/var/lib/dpkg/info/*.list", dpkg_package, dpkg_entry},
-    {"/var/lib/pacman/local/*/files", pacman_package, pacman_entry},
-    {"/var/db/pkg/*/*/CONTENTS", portage_package, portage_entry},
+    {"/var/lib/dpkg/info/*.list", dpkg_package, dpkg_entry, dpkg_path},
+    {"/var/lib/pacman/local/*/files", pacman_package, pacman_entry, pacman_path},
+    {"/var/db/pkg/*/*/CONTENTS", portage_package, portage_entry, portage_path},
 };
 
 static bool lists_path(struct host *host, const struct database *database, const char *list,
@@ -116,4 +138,23 @@ const char *host_package_owning(struct host *host, const char *path)
     const struct owner_answer *answer = host_ask(host, &question, real);
     host_forget_doubts(host, mark);
     return answer ? answer->package : NULL;
+}
+
+bool host_package_files(struct host *host, const char *package, strings *paths)
+{
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(databases); i++) {
+        const strings lists = host_glob(host, databases[i].lists);
+        FOR_EACH (list, lists) {
+            if (!str_equal(databases[i].package_of(*list), str_until(package, ":")))
+                continue;
+            found = true;
+            AUTO_FREE char *content = host_slurp(host, *list, LARGEST_FILE_LIST);
+            const strings lines = strings_split(content, '\n');
+            FOR_EACH (line, lines)
+                if (databases[i].path_on(*line))
+                    strings_add(paths, databases[i].path_on(*line));
+        }
+    }
+    return found;
 }

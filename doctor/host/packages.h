@@ -7,4 +7,7 @@
 /* The installed package that owns the path, or NULL when none or several do. */
 const char *host_package_owning(struct host *host, const char *path);
 
+/* Adds the paths that an installed package lists. False when there is no such package. */
+bool host_package_files(struct host *host, const char *package, strings *paths);
+
 #endif

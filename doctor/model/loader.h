@@ -44,8 +44,7 @@ const char *loaded_chain(const struct loaded *object);
 
 /* Whether the system has a loader or a C library at all; an image of ROCm alone has neither. */
 bool loader_is_present(const struct machine *machine);
-/* The directories of ld.so.conf. */
-strings loader_registered_directories(struct host *host);
+
 /* "libfoo" of "libfoo.so.1". */
 const char *library_stem(const char *name);
 

@@ -9,32 +9,6 @@
 #include "host/libraries.h"
 #include "model/data.h"
 
-enum { DEEPEST_INCLUDE = 4 };
-
-static void add_configured(struct host *host, const char *file, int depth, strings *directories)
-{
-    const strings lines = strings_split(host_text(host, file), '\n');
-    FOR_EACH (line, lines) {
-        const char *text = str_trim(str_until(*line, "#"));
-        const strings patterns = strings_words(depth < DEEPEST_INCLUDE ? str_after(text, "include ") : NULL);
-        FOR_EACH (pattern, patterns) {
-            const strings files = host_glob(host, path_absolute(path_parent(file), *pattern));
-            FOR_EACH (included, files)
-                if (!host_same_file(host, *included, file))
-                    add_configured(host, *included, depth + 1, directories);
-        }
-        if (*text == '/')
-            strings_add_new(directories, path_tidy(text));
-    }
-}
-
-strings loader_registered_directories(struct host *host)
-{
-    strings directories = {0};
-    add_configured(host, "/etc/ld.so.conf", 0, &directories);
-    return directories;
-}
-
 const char *loader_usual_interpreter(const struct machine *machine)
 {
     const struct elf_summary *shell = host_elf(machine->host, "/bin/sh");
@@ -66,7 +40,7 @@ strings loader_cached_paths(struct host *host, const char *soname)
     if (cached)
         return *cached;
     /* An image may come without the cache, which is made when it is first started. */
-    const strings directories = loader_registered_directories(host);
+    const strings directories = host_registered_directories(host);
     strings paths = {0};
     FOR_EACH (directory, directories)
         strings_add(&paths, path_join(*directory, soname));

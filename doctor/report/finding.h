@@ -42,6 +42,7 @@ struct finding {
     strings evidence;
     const char *path; /* what to change */
     int line;
+    const char *waived; /* the reason given for accepting it, or NULL */
     const char *fix_text;
     fix_steps steps;
 };

@@ -1,0 +1,13 @@
+/* Lays packages' files over a host, as if they had been installed and ldconfig had run. */
+#ifndef HOST_STAGED_H
+#define HOST_STAGED_H
+
+#include "host/host.h"
+
+/* Must come before any other question. Later directories win. Returns what is wrong, or NULL. */
+const char *host_stage(struct host *host, strings directories, strings replaced_packages);
+bool host_is_staged(const struct host *host);
+/* Whether the path would be there but for --replaces. */
+bool host_is_dropped(struct host *host, const char *path);
+
+#endif
