@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/doctor -DSYSCONFDIR='"$(sysconfdir)"' $(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/doctor -DSYSCONFDIR='"$(sysconfdir)"' -DPKGLIBDIR='"$(pkglibdir)"' \
+	$(DEPS_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread $(STRICT_CFLAGS) $(SANITIZER_CFLAGS)
 LDADD = libdoctor.a $(DEPS_LIBS)
 
