@@ -5,6 +5,9 @@ LDADD = libdoctor.a $(DEPS_LIBS)
 
 bin_PROGRAMS = rocm-doctor
 rocm_doctor_SOURCES = doctor/main.c
+if STATIC_BUILD
+rocm_doctor_LDFLAGS = -static
+endif
 
 noinst_LIBRARIES = libdoctor.a
 nodist_libdoctor_a_SOURCES = embedded-data.c
@@ -228,8 +231,17 @@ nodist_man_MANS = rocm-doctor-findings.7
 rocm-doctor-findings.7: man/findings.awk $(finding_texts)
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/man/findings.awk $(finding_texts) >$@.tmp && mv $@.tmp $@
 
+# Under the prefix, where each shell looks; set these on make's command line for other places.
+bashcompletiondir = $(datadir)/bash-completion/completions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_bashcompletion_DATA = doctor/completion/rocm-doctor.bash
+dist_fishcompletion_DATA = doctor/completion/rocm-doctor.fish
+dist_zshcompletion_DATA = doctor/completion/_rocm-doctor
+dist_doc_DATA = README.md
+
 CLEANFILES = embedded-data.c rocm-doctor-findings.7
-EXTRA_DIST = CONTRIBUTING.md LICENSE README.md quickstart doctor/embed-data.sh man/findings.awk \
+EXTRA_DIST = CONTRIBUTING.md LICENSE quickstart doctor/embed-data.sh man/findings.awk \
 	checks/data layouts tests/bench tests/cli tests/real tests/unit/unit.h
 
 dist-hook:

@@ -13,9 +13,25 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PATH_PROG([PYTHON], [python3], [python3])
 
-AC_SEARCH_LIBS([dlopen], [dl])
+AC_ARG_ENABLE([static-binary],
+              [AS_HELP_STRING([--enable-static-binary],
+                              [link one static program, without loadable checks or the hiprtc probe])])
+AM_CONDITIONAL([STATIC_BUILD], [test "$enable_static_binary" = yes])
+
+m4_define([doctor_libraries], [libelf popt inih jansson libzstd zlib])
 PKG_PROG_PKG_CONFIG
-PKG_CHECK_MODULES([DEPS], [libelf popt inih jansson libzstd zlib])
+AS_IF([test "$enable_static_binary" = yes],
+      [AC_DEFINE([STATIC_BUILD], [1], [Define to leave out all that needs dlopen.])
+       PKG_CHECK_MODULES_STATIC([DEPS], [doctor_libraries])
+       AC_MSG_CHECKING([for static libraries])
+       saved_LIBS=$LIBS
+       LIBS="-static $DEPS_LIBS $LIBS"
+       AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes])],
+                      [AC_MSG_RESULT([no])
+                       AC_MSG_ERROR([--enable-static-binary needs the .a files of libc and of $DEPS_LIBS; config.log names the missing ones])])
+       LIBS=$saved_LIBS],
+      [AC_SEARCH_LIBS([dlopen], [dl])
+       PKG_CHECK_MODULES([DEPS], [doctor_libraries])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AS_IF([test "$have_cmocka" = no], [AC_MSG_WARN([cmocka is missing, so "make check" will leave out the unit tests])])
@@ -28,6 +44,8 @@ AS_IF([test "$enable_werror" = yes], [STRICT_CFLAGS="$STRICT_CFLAGS -Werror"])
 AC_SUBST([STRICT_CFLAGS])
 
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers,$enable_static_binary" = yes,yes],
+      [AC_MSG_ERROR([--enable-sanitizers cannot be used with --enable-static-binary])])
 AS_IF([test "$enable_sanitizers" = yes],
       [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_SUBST([SANITIZER_CFLAGS])
