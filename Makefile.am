@@ -191,9 +191,11 @@ libdoctor_a_SOURCES = \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \
 	doctor/report/json.c doctor/report/json.h \
+	doctor/report/junit.c doctor/report/junit.h \
 	doctor/report/manual.c doctor/report/manual.h \
 	doctor/report/markdown.c doctor/report/markdown.h \
 	doctor/report/report.c doctor/report/report.h \
+	doctor/report/sarif.c doctor/report/sarif.h \
 	doctor/report/text.c doctor/report/text.h \
 	doctor/report/text_layout.c \
 	doctor/scan/build.h \

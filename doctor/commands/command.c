@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "report/junit.h"
 #include "report/markdown.h"
+#include "report/sarif.h"
 #include "report/text.h"
 
 extern const struct command check_command, list_command, help_command, farm_command, env_command,
@@ -67,7 +69,8 @@ struct report *new_report(const char *command, const struct subject *subject)
 
 enum exit_status deliver(const struct options *options, struct report *report)
 {
-    static const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format};
+    static const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format,
+                                                          &junit_format, &sarif_format};
     const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
     const struct print_style style = style_from(options);
     report_sort(report);

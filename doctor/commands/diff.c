@@ -70,6 +70,9 @@ static bool replay(const struct options *options, const struct selection *select
 
 static enum exit_status run_diff(const struct options *options)
 {
+    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
+    if (!strings_contain(STRINGS("text", "json", "markdown"), format))
+        return trouble("diff prints text, json or markdown, not %s", format);
     if (options->operands.count < 2)
         return trouble("diff takes two or more snapshots");
     struct selection selection;
@@ -88,7 +91,7 @@ static enum exit_status run_diff(const struct options *options)
         return EXIT_TROUBLE;
     comparison_finish(&comparison);
     const struct print_style style = style_from(options);
-    comparison_print(stdout, &comparison, str_or(option_value(options, OPTION_FORMAT), "text"), &style);
+    comparison_print(stdout, &comparison, format, &style);
     if (comparison.unreadable.count)
         return EXIT_TROUBLE;
     return comparison.groups.count > 1 ? EXIT_FINDINGS : EXIT_CLEAN;

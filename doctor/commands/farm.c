@@ -99,8 +99,9 @@ static const char *why_not(const struct options *options, const struct install *
 
 static enum exit_status run_farm(const struct options *options)
 {
-    if (str_equal(option_value(options, OPTION_FORMAT), "markdown"))
-        return trouble("farm prints text or json, not markdown");
+    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
+    if (!strings_contain(STRINGS("text", "json"), format))
+        return trouble("farm prints text or json, not %s", format);
     if (options->operands.count < 1 || options->operands.count > 2 || !*options->operands.items[0])
         return trouble("farm takes a directory to make, and optionally a PREFIX");
     struct selection selection;
