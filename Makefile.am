@@ -139,6 +139,7 @@ libdoctor_a_SOURCES = \
 	doctor/judge/remedy_files.c \
 	doctor/judge/remedy_flags.c \
 	doctor/judge/remedy_wheels.c doctor/judge/remedy_wheels.h \
+	doctor/judge/requirements.c doctor/judge/requirements.h \
 	doctor/judge/runner.c doctor/judge/runner.h \
 	doctor/judge/selection.c doctor/judge/selection.h \
 	doctor/judge/settings.c doctor/judge/settings.h \
@@ -198,6 +199,7 @@ libdoctor_a_SOURCES = \
 	doctor/report/sarif.c doctor/report/sarif.h \
 	doctor/report/text.c doctor/report/text.h \
 	doctor/report/text_layout.c \
+	doctor/report/waivers.c doctor/report/waivers.h \
 	doctor/scan/build.h \
 	doctor/scan/build_cache.c \
 	doctor/scan/build_commands.c \

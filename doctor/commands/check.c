@@ -1,4 +1,27 @@
+#include "base/str.h"
 #include "commands/command.h"
+#include "judge/requirements.h"
+
+static bool read_required(const struct options *options, unsigned *routes)
+{
+    const strings known = route_names(~0U);
+    const strings names = option_words(options, OPTION_REQUIRE);
+    FOR_EACH (name, names) {
+        unsigned route = 0;
+        while (route < known.count && !str_equal(known.items[route], *name))
+            route++;
+        if (route == known.count) {
+            trouble("%s", unknown_name_error("route", *name, known));
+            return false;
+        }
+        *routes |= ROUTE_BIT(route);
+    }
+    if (option_given(options, OPTION_REQUIRE) && !names.count) {
+        trouble("--require names no route");
+        return false;
+    }
+    return true;
+}
 
 static enum exit_status run_check(const struct options *options)
 {
@@ -8,7 +31,8 @@ static enum exit_status run_check(const struct options *options)
     if (options->has_separator && !options->after_separator.count)
         return trouble("no command follows --");
     struct selection selection;
-    if (!open_selection(options, &selection))
+    unsigned required = 0;
+    if (!read_required(options, &required) || !open_selection(options, &selection))
         return EXIT_TROUBLE;
     const struct subject_request request = {.prefix = strings_first(options->operands),
                                             .command = options->after_separator};
@@ -17,6 +41,7 @@ static enum exit_status run_check(const struct options *options)
         return EXIT_TROUBLE;
     struct report *report = new_report("check", subject);
     judge(subject, &selection, report);
+    require_routes(required, report);
     return deliver(options, report);
 }
 
@@ -28,7 +53,7 @@ const struct command check_command = {
         "Works out what hipcc and clang will do, from the files and the environment, and says what "
         "will fail, why, and how to fix it. On the running system it then builds a small program to "
         "confirm that. The word 'check' may be left out; PREFIX must then contain a '/'.",
-    .options = SUBJECT_OPTIONS | SELECTION_OPTIONS | REPORT_OPTIONS,
+    .options = SUBJECT_OPTIONS | SELECTION_OPTIONS | REPORT_OPTIONS | OPTION_BIT(OPTION_REQUIRE),
     .takes_command = true,
     .run = run_check,
 };

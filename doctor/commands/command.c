@@ -8,6 +8,7 @@
 #include "report/markdown.h"
 #include "report/sarif.h"
 #include "report/text.h"
+#include "report/waivers.h"
 
 extern const struct command check_command, list_command, help_command, farm_command, env_command,
     binary_command, scan_command, explain_command, snapshot_command, diff_command;
@@ -73,6 +74,14 @@ enum exit_status deliver(const struct options *options, struct report *report)
                                                           &junit_format, &sarif_format};
     const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
     const struct print_style style = style_from(options);
+    waivers accepted = {0};
+    const strings files = options->values[OPTION_WAIVERS];
+    FOR_EACH (file, files) {
+        const char *problem = waivers_load(*file, &accepted);
+        if (problem)
+            return trouble("%s", problem);
+    }
+    waivers_apply(accepted, report);
     report_sort(report);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (str_equal(formats[i]->name, format))

@@ -130,7 +130,7 @@ static json_t *json_of_finding(const struct finding *finding)
     set_text(fix, "text", str_or(finding->fix_text, commands.count ? "run the commands" : NULL));
     json_object_set_new(fix, "commands", json_of_strings(commands));
     json_object_set_new(object, "fix", fix);
-    json_object_set_new(object, "waived", json_null());
+    set_text(object, "waived", finding->waived);
     return object;
 }
 

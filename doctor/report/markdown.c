@@ -112,6 +112,7 @@ static void print_finding(const struct page *page, const struct finding *finding
 {
     fprintf(page->out, "**%s** `%s`\n\n", severity_name(finding->severity), finding->id);
     strings lines = STRINGS(finding->message);
+    add_field(&lines, "waived", finding->waived);
     add_field(&lines, "cause", finding->cause);
     add_field(&lines, "effect", finding->effect);
     const strings evidence = shortened(page, finding->evidence, EVIDENCE_SHOWN);
@@ -131,11 +132,14 @@ static void print_finding(const struct page *page, const struct finding *finding
 
 static void print_findings(const struct page *page, const struct report *report)
 {
-    const size_t count =
-        report->findings.count - (page->verbosity < 0 ? report_count(report, SEVERITY_NOTE) : 0);
+    findings wanted = {0};
+    FOR_EACH (finding, report->findings)
+        if (page->verbosity >= 0 || (*finding)->severity > SEVERITY_NOTE)
+            LIST_PUSH(&wanted, *finding);
+    const size_t count = wanted.count;
     const size_t shown = shown_of(page, count, FINDINGS_SHOWN);
-    for (size_t i = 0; i < shown; i++)
-        print_finding(page, report->findings.items[i]);
+    for (size_t i = 0; i < shown && i < count; i++)
+        print_finding(page, wanted.items[i]);
     if (shown < count)
         fprintf(page->out, "And %zu more, which `-v` shows.\n\n", count - shown);
 }

@@ -16,8 +16,11 @@ void report_sort(struct report *report)
     findings sorted = {0};
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--)
         FOR_EACH (finding, report->findings)
-            if ((int)(*finding)->severity == severity)
+            if ((int)(*finding)->severity == severity && !(*finding)->waived)
                 LIST_PUSH(&sorted, *finding);
+    FOR_EACH (finding, report->findings)
+        if ((*finding)->waived)
+            LIST_PUSH(&sorted, *finding);
     report->findings = sorted;
 }
 
@@ -25,7 +28,7 @@ size_t report_count(const struct report *report, enum severity severity)
 {
     size_t count = 0;
     FOR_EACH (finding, report->findings)
-        count += (*finding)->severity == severity;
+        count += (*finding)->severity == severity && !(*finding)->waived;
     return count;
 }
 

@@ -80,8 +80,9 @@ extern const struct report_format json_format;
 /* For a finding that no check raises. */
 struct finding *report_add(struct report *report, enum severity severity, const char *id,
                            const char *message);
-/* Most important first; otherwise in the order raised. */
+/* Most important first and waived last; otherwise in the order raised. */
 void report_sort(struct report *report);
+/* Without those that are waived. */
 size_t report_count(const struct report *report, enum severity severity);
 struct check_result *report_check(const struct report *report, const char *id);
 const char *check_status_name(enum check_status status);

@@ -95,6 +95,7 @@ void text_finding(FILE *out, const struct finding *finding, const struct print_s
     const char *tag = str_format("%s[%s]", severity_name(finding->severity), utf8_escape(finding->id));
     fputs(painted(style, colors[finding->severity], tag), out);
     text_line(out, ": %s", finding->message);
+    print_field(out, "waived", finding->waived);
     print_field(out, "cause", finding->cause);
     print_field(out, "effect", finding->effect);
     print_evidence(out, finding->evidence, style);
@@ -119,6 +120,11 @@ const char *text_counts(const struct report *report)
             strings_add(&counts, str_format("%zu %s%s", count, severity_name((enum severity)severity),
                                             str_plural(count)));
     }
+    size_t waived = 0;
+    FOR_EACH (finding, report->findings)
+        waived += (*finding)->waived != NULL;
+    if (waived)
+        strings_add(&counts, str_format("%zu waived", waived));
     return counts.count ? strings_join(counts, ", ") : NULL;
 }
 

@@ -104,7 +104,7 @@ def contract_violations(run: Run) -> Iterator[str]:
             yield f"{finding['id']} lacks {', '.join(sorted(FINDING_FIELDS - finding.keys()))}"
         if finding["severity"] == "error" and not (finding["fix"] and any(finding["fix"].values())):
             yield f"the error {finding['id']} has no fix"
-    ranks = [SEVERITIES.index(finding["severity"]) for finding in report["findings"]]
+    ranks = [SEVERITIES.index(finding["severity"]) for finding in report["findings"] if not finding["waived"]]
     if ranks != sorted(ranks):
         yield "the findings are not in order of severity"
     if not any(argument.startswith("--fail-on") for argument in run.arguments) and run.status != int(0 in ranks):
