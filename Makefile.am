@@ -47,7 +47,9 @@ libdoctor_a_SOURCES = \
 	checks/loader-faults.c \
 	checks/loader-missing.c \
 	checks/loader.c checks/loader.h \
-	checks/packaging.c \
+	checks/packaging-files.c \
+	checks/packaging-text.c \
+	checks/packaging.c checks/packaging.h \
 	checks/resource-dir.c \
 	checks/tools.c \
 	checks/wheels-devel.c \

@@ -186,10 +186,23 @@ bool host_is_staged(const struct host *host)
     return host->staging;
 }
 
+static const char *real_name(struct host *host, const char *path)
+{
+    return host->staging && !str_empty(path)
+               ? path_join(host_nearest_real_path(host, path_parent(path)), path_name(path))
+               : NULL;
+}
+
+bool host_is_staged_file(struct host *host, const char *path)
+{
+    const char *real = real_name(host, path);
+    const struct staged_file *file = real ? map_get(&host->staging->files, real) : NULL;
+    return file && file->layer && file->status.kind != NODE_DIRECTORY;
+}
+
 bool host_is_dropped(struct host *host, const char *path)
 {
-    const char *real =
-        host->staging ? path_join(host_nearest_real_path(host, path_parent(path)), path_name(path)) : NULL;
+    const char *real = real_name(host, path);
     return real && map_get(&host->staging->hidden, real) && !map_get(&host->staging->files, real);
 }
 

@@ -7,6 +7,8 @@
 /* Must come before any other question. Later directories win. Returns what is wrong, or NULL. */
 const char *host_stage(struct host *host, strings directories, strings replaced_packages);
 bool host_is_staged(const struct host *host);
+/* Whether a staging directory has that file or link. A link that ldconfig would make is not one. */
+bool host_is_staged_file(struct host *host, const char *path);
 /* Whether the path would be there but for --replaces. */
 bool host_is_dropped(struct host *host, const char *path);
 

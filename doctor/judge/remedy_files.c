@@ -5,7 +5,9 @@
 #include "base/shell.h"
 #include "base/str.h"
 #include "host/packages.h"
+#include "host/staged.h"
 #include "judge/remedy_wheels.h"
+#include "model/components.h"
 
 enum { LINKS_FOLLOWED = 8 };
 
@@ -82,11 +84,34 @@ static bool reinstall_owner(const struct check_run *run, struct finding *finding
     return true;
 }
 
+/* No reinstalling mends a package that is still being built. False when the file is none of its business. */
+static bool ask_to_ship(const struct check_run *run, struct finding *finding, const char *path, bool of_rocm)
+{
+    if (!host_is_staged(run->host) || !path)
+        return false;
+    const size_t mark = host_doubt_mark(run->host);
+    const char *end = missing_end(run->host, path);
+    end = path_join(host_nearest_real_path(run->host, path_parent(end)), path_name(end));
+    const bool dropped = host_is_dropped(run->host, end);
+    const bool staged = host_is_staged_file(run->host, end);
+    const bool concerned =
+        of_rocm || host_is_staged_file(run->host, path) || is_rocm_component(path_name(path));
+    host_forget_doubts(run->host, mark);
+    if (dropped)
+        finding_advise(finding, "the package has to ship %s, as the one that it replaces does", end);
+    else if (staged)
+        finding_advise(finding, "the package has to ship a working %s", end);
+    else if (concerned)
+        finding_advise(finding, "the package has to ship %s, or depend on one that does", end);
+    return dropped || staged || concerned;
+}
+
 void remedy_restore(const struct check_run *run, struct finding *finding, const char *path,
                     enum profile_key package)
 {
     finding->path = str_or(finding->path, path);
-    if (run->trial || reinstall_owner(run, finding, path) || remedy_restore_wheel(run, finding, path))
+    if (run->trial || ask_to_ship(run, finding, path, true) || reinstall_owner(run, finding, path) ||
+        remedy_restore_wheel(run, finding, path))
         return;
     const struct install *install = install_behind(run->install);
     const struct clang *clang = run->build ? run->build->clang : NULL;
@@ -127,13 +152,16 @@ void remedy_restore_system(const struct check_run *run, struct finding *finding,
                            const char *role, int gcc)
 {
     finding->path = str_or(finding->path, path);
-    if (!run->trial && !reinstall_owner(run, finding, path) &&
+    if (!run->trial && !ask_to_ship(run, finding, path, false) && !reinstall_owner(run, finding, path) &&
         !by_system(run, finding, "install", system_packages(run, role, gcc)))
         finding_advise(finding, "install the package that provides %s", str_or(path, role));
 }
 
 void remedy_install_library(const struct check_run *run, struct finding *finding, const char *soname)
 {
+    const char *directory = run->install ? run->install->lib.path : NULL;
+    if (directory && ask_to_ship(run, finding, path_join(directory, soname), false))
+        return;
     const struct ini_section *packaging = run->machine->system->packaging;
     const char *request =
         vars_expand(vars_with(NULL, "soname", soname), ini_get(packaging, "provides-library"));
@@ -155,7 +183,9 @@ static bool remove_owner(const struct check_run *run, struct finding *finding, c
 void remedy_set_aside(const struct check_run *run, struct finding *finding, const char *path)
 {
     finding->path = str_or(finding->path, path);
-    if (!run->trial && !remove_owner(run, finding, path))
+    if (host_is_staged_file(run->host, path))
+        finding_advise(finding, "the package must not ship %s", path);
+    else if (!run->trial && !remove_owner(run, finding, path))
         remedy_run(run, finding, path_parent(path),
                    STRINGS("mv", "-nT", path, str_format("%s.unused", path)));
 }
