@@ -79,6 +79,7 @@ libdoctor_a_SOURCES = \
 	doctor/commands/help.c \
 	doctor/commands/list.c \
 	doctor/commands/open_catalog.c \
+	doctor/commands/open_modules.c doctor/commands/open_modules.h \
 	doctor/commands/open_subject.c \
 	doctor/commands/options.c doctor/commands/options.h \
 	doctor/commands/scan.c \
@@ -124,6 +125,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/internal.h \
 	doctor/host/inventory.c doctor/host/inventory.h \
 	doctor/host/libraries.c doctor/host/libraries.h \
+	doctor/host/modules.c doctor/host/modules.h \
 	doctor/host/packages.c doctor/host/packages.h \
 	doctor/host/probe.c doctor/host/probe.h \
 	doctor/host/records.c doctor/host/records.h \
@@ -137,6 +139,8 @@ libdoctor_a_SOURCES = \
 	doctor/host/startup.c doctor/host/startup.h \
 	doctor/judge/check.c doctor/judge/check.h \
 	doctor/judge/known_issues.c doctor/judge/known_issues.h \
+	doctor/judge/module.c doctor/judge/module.h \
+	doctor/judge/module_facts.c \
 	doctor/judge/remedy.h \
 	doctor/judge/remedy_files.c \
 	doctor/judge/remedy_flags.c \

@@ -1,42 +1,53 @@
-#include "base/str.h"
-#include "judge/runner.h"
+/* Uses only the public interface, which keeps that sufficient for a real check. */
+#include <stddef.h>
 
-static void run_bare_clang(struct check_run *run)
+#include "rocm-doctor.h"
+
+static const char *fact_or(const struct rocm_doctor_api *api, struct rocm_doctor_run *run, const char *key,
+                           const char *placeholder)
 {
-    const struct install *install = run->install;
-    if (run->subject->compiler || !install->clang.present || install->state != INSTALL_DEVELOPMENT) {
-        check_skip(run, "%s", run->subject->compiler ? "a compiler is named" : "nothing to build with");
-        return;
-    }
-    check_say(run, "%s", install->clang.path);
-    const struct build_request bare = subject_bare_clang(run->subject);
-    const struct report *trial = subject_supports(run->subject, ROUTE_CLANG)
-                                     ? NULL
-                                     : judge_trial(run->subject, run->machine->env, &bare);
-    if (!trial) {
-        check_say(run, "judged beside hipcc: %s", install->clang.path);
-        return;
-    }
-    if (trial_passed(trial, "hip-version") && trial_passed(trial, "bitcode"))
-        return;
-    struct finding *finding =
-        raise_warning(run, "bare-clang.unsupported", "%s cannot build HIP on its own in this packaging",
-                      install->clang.path);
-    finding->routes = ROUTE_BIT(ROUTE_CLANG);
-    finding->cause =
-        "it does not look where the packaging puts HIP and the device libraries; only hipcc tells it";
-    finding->effect = "error: cannot find HIP runtime, or cannot find ROCm device library";
-    finding_advise(
-        finding,
-        "use hipcc; or make a root with rocm-doctor farm DIR, and give clang --rocm-path=DIR; or give clang --rocm-path=%s --hip-version=%s --rocm-device-lib-path=%s",
-        install->hip_root, str_or(report_hip_version(install), "VERSION"),
-        str_or(install->bitcode.path, "DIR"));
+    const char *value = api->fact(run, key);
+    return value ? value : placeholder;
 }
 
-const struct check bare_clang_check = {
+static void check_bare_clang(const struct rocm_doctor_api *api, struct rocm_doctor_run *run)
+{
+    const char *clang = api->fact(run, "install.clang");
+    const bool named = api->fact(run, "request.compiler");
+    if (named || !clang || !api->fact(run, "install.can-build")) {
+        api->skip(run, named ? "a compiler is named" : "nothing to build with");
+        return;
+    }
+    if (api->fact(run, "install.promises-bare-clang")) {
+        api->say(run, api->format("judged beside hipcc: %s", clang));
+        return;
+    }
+    api->say(run, clang);
+    if (api->fact(run, "install.bare-clang-finds-hip"))
+        return;
+    struct rocm_doctor_finding *finding =
+        api->raise(run, ROCM_DOCTOR_WARNING, "bare-clang.unsupported",
+                   api->format("%s cannot build HIP on its own in this packaging", clang));
+    api->describe(finding, ROCM_DOCTOR_ROUTE, "clang");
+    api->describe(
+        finding, ROCM_DOCTOR_CAUSE,
+        "it does not look where the packaging puts HIP and the device libraries; only hipcc tells it");
+    api->describe(finding, ROCM_DOCTOR_EFFECT,
+                  "error: cannot find HIP runtime, or cannot find ROCm device library");
+    api->describe(
+        finding, ROCM_DOCTOR_ADVICE,
+        api->format("use hipcc; or make a root with rocm-doctor farm DIR, and give clang --rocm-path=DIR; "
+                    "or give clang --rocm-path=%s --hip-version=%s --rocm-device-lib-path=%s",
+                    fact_or(api, run, "install.hip-root", "DIR"),
+                    fact_or(api, run, "install.hip-version", "VERSION"),
+                    fact_or(api, run, "install.bitcode-dir", "DIR")));
+}
+
+const struct rocm_doctor_module bare_clang_module = {
+    ROCM_DOCTOR_MODULE_HEAD,
     .id = "bare-clang",
     .summary = "whether the packaging lets clang build HIP without hipcc",
-    .needs = NEEDS("hip-version", "bitcode"),
-    .scope = SCOPE_INSTALL,
-    .run = run_bare_clang,
+    .needs = (const char *const[]){"hip-version", "bitcode", NULL},
+    .scope = ROCM_DOCTOR_INSTALL,
+    .check = check_bare_clang,
 };

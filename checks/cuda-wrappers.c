@@ -1,103 +1,123 @@
-#include "base/path.h"
-#include "base/str.h"
-#include "judge/remedy.h"
+/* Uses only the public interface, which keeps that sufficient for a real check. */
+#include <string.h>
+
+#include "rocm-doctor.h"
 
 static const char host_only[] =
     "std::min, std::complex and new fail in device code: no matching function for call";
+static const char package[] = "resource-headers";
 
-static bool is_essential(const struct build *build, const char *header)
+static bool is_essential(const struct rocm_doctor_api *api, struct rocm_doctor_run *run, const char *header)
 {
-    const char *standard = str_or(flags_value(build->flags, "-std"),
-                                  strings_first(clang_facts(build->clang, "defaults", "standard")));
-    const strings essential = strings_words(
-        strings_join(clang_facts(build->clang, "cuda-wrappers",
-                                 str_ends(standard, "++11") ? "essential-in-c++11" : "essential"),
-                     " "));
-    return strings_contain(essential, header);
+    for (const char *const *each = api->facts(run, "wrappers.essential"); *each; each++)
+        if (strcmp(*each, header) == 0)
+            return true;
+    return false;
 }
 
-static void check_contents(struct check_run *run, const char *directory)
+static bool check_contents(const struct rocm_doctor_api *api, struct rocm_doctor_run *run,
+                           const char *directory)
 {
-    /* AMD's snapshot of clang N may lack what N gained late. */
-    struct clang certain = *run->build->clang;
-    certain.major -= certain.lineage != LINEAGE_UPSTREAM && certain.major;
-    const strings expected = strings_words(strings_join(clang_facts(&certain, "cuda-wrappers", "has"), " "));
-    strings missing = {0};
+    const char *first = NULL;
+    const char *missing = NULL;
     bool breaks = false;
-    FOR_EACH (header, expected) {
-        if (!host_is_file(run->host, path_join(directory, *header))) {
-            strings_add(&missing, *header);
-            breaks |= is_essential(run->build, *header);
+    for (const char *const *header = api->facts(run, "wrappers.shipped"); *header; header++) {
+        const char *path = api->format("%s/%s", directory, *header);
+        if (api->is_file(run, path))
+            continue;
+        first = first ? first : path;
+        missing = missing ? api->format("%s, %s", missing, *header) : *header;
+        breaks |= is_essential(api, run, *header);
+    }
+    if (!missing)
+        return true;
+    struct rocm_doctor_finding *finding =
+        api->raise(run, breaks ? ROCM_DOCTOR_ERROR : ROCM_DOCTOR_WARNING, "cuda-wrappers.incomplete",
+                   api->format("%s lacks %s", directory, missing));
+    api->describe(finding, ROCM_DOCTOR_EFFECT,
+                  breaks ? host_only : "device code fails with some C++ libraries, standards or headers");
+    api->fix_restore(finding, first, package);
+    return false;
+}
+
+static void report_not_searched(const struct rocm_doctor_api *api, struct rocm_doctor_run *run,
+                                const char *directory)
+{
+    const char *source = api->flag_source(run, "-nobuiltininc");
+    struct rocm_doctor_finding *finding =
+        api->raise(run, ROCM_DOCTOR_ERROR, "cuda-wrappers.not-searched",
+                   api->format("%s is missing from the search path", directory));
+    api->describe(finding, ROCM_DOCTOR_CAUSE,
+                  source ? source : "this packaging's clang is patched to leave it out");
+    api->describe(finding, ROCM_DOCTOR_EFFECT, host_only);
+    if (source)
+        api->fix_drop_flag(finding, "-nobuiltininc");
+    else if (!api->try_prepend(finding, "CPLUS_INCLUDE_PATH", directory))
+        api->describe(finding, ROCM_DOCTOR_ADVICE, api->format("give clang -isystem %s", directory));
+}
+
+static bool check_position(const struct rocm_doctor_api *api, struct rocm_doctor_run *run,
+                           const char *directory)
+{
+    const char *library = api->fact(run, "build.cxx-library-dir");
+    bool searched = false;
+    bool library_seen = false;
+    bool behind = false;
+    for (const char *const *entry = api->facts(run, "build.include-dirs"); *entry; entry++) {
+        if (api->same_file(run, *entry, directory)) {
+            searched = true;
+            behind = library_seen;
         }
+        library_seen |= library && strcmp(*entry, library) == 0;
     }
-    if (!missing.count)
-        return;
-    struct finding *finding = raise_problem(run, breaks, "cuda-wrappers.incomplete", "%s lacks %s", directory,
-                                            strings_join(missing, ", "));
-    finding->effect = breaks ? host_only : "device code fails with some C++ libraries, standards or headers";
-    remedy_restore(run, finding, path_join(directory, missing.items[0]), PACKAGES_RESOURCE_HEADERS);
+    if (!searched && (api->fact(run, "wrappers.used") || !api->fact(run, "wrappers.added-by-clang"))) {
+        report_not_searched(api, run, directory);
+        return false;
+    }
+    const char *source = behind ? api->include_source(run, library) : NULL;
+    if (!source || !api->is_file(run, api->format("%s/complex", library)))
+        return true;
+    struct rocm_doctor_finding *finding =
+        api->raise(run, ROCM_DOCTOR_ERROR, "cuda-wrappers.behind-library",
+                   api->format("the C++ library, in %s, is searched before cuda_wrappers", library));
+    api->describe(finding, ROCM_DOCTOR_CAUSE, source);
+    api->describe(finding, ROCM_DOCTOR_EFFECT, host_only);
+    api->fix_drop_include(finding, library);
+    return false;
 }
 
-static void check_position(struct check_run *run, const char *directory)
+static void check_cuda_wrappers(const struct rocm_doctor_api *api, struct rocm_doctor_run *run)
 {
-    const struct include_path *includes = &run->build->includes;
-    const struct include_dir *library = include_path_role(includes, INCLUDE_CXX_LIBRARY);
-    const struct include_dir *wrappers = NULL;
-    FOR_EACH (entry, includes->dirs)
-        if (host_same_file(run->host, entry->real, directory))
-            wrappers = entry;
-    if (!wrappers && (run->build->hip.uses_wrappers || !run->build->clang->rules[RULE_WRAPPERS_ON_PATH])) {
-        const struct flag *flag = flags_last(run->build->flags, "-nobuiltininc");
-        struct finding *finding =
-            raise_error(run, "cuda-wrappers.not-searched", "%s is missing from the search path", directory);
-        finding->cause =
-            flag ? describe_source(flag->words) : "this packaging's clang is patched to leave it out";
-        finding->effect = host_only;
-        if (flag)
-            remedy_rewrite(run, finding, flag->words, NULL);
-        else if (!remedy_by_variable(run, finding,
-                                     STRINGS(assignment_prepending(run, "CPLUS_INCLUDE_PATH", directory))))
-            finding_advise(finding, "give clang -isystem %s", directory);
-    } else if (wrappers && library && library < wrappers && library->words.count &&
-               host_is_file(run->host, path_join(library->real, "complex"))) {
-        struct finding *finding =
-            raise_error(run, "cuda-wrappers.behind-library",
-                        "the C++ library, in %s, is searched before cuda_wrappers", library->real);
-        finding->cause = describe_source(library->words);
-        finding->effect = host_only;
-        remedy_rewrite(run, finding, library->words, NULL);
-    }
-}
-
-static void run_cuda_wrappers(struct check_run *run)
-{
-    const struct build *build = run->build;
-    const char *directory = path_join(build->resource_dir, "include/cuda_wrappers");
+    const char *headers = api->fact(run, "build.resource-include-dir");
     /* Not a prerequisite, since one missing header there says nothing about this directory. */
-    if (!host_is_directory(run->host, path_parent(directory))) {
-        check_blocked(run, "resource-dir");
-    } else if (flags_last(build->flags, "-nohipwrapperinc") || flags_last(build->flags, "-nogpuinc")) {
-        check_skip(run, "a flag turns the wrappers off");
-    } else if (!host_is_directory(run->host, directory)) {
-        struct finding *finding = raise_error(run, "cuda-wrappers.missing", "%s %s", directory,
-                                              host_describe_absence(run->host, directory));
-        finding->effect = host_only;
-        finding->path = directory;
-        remedy_restore(run, finding, path_join(directory, "complex"), PACKAGES_RESOURCE_HEADERS);
+    if (!api->is_directory(run, headers)) {
+        api->blocked_by(run, "resource-dir");
+        return;
+    }
+    const char *directory = api->format("%s/cuda_wrappers", headers);
+    if (api->flag_source(run, "-nohipwrapperinc") || api->flag_source(run, "-nogpuinc")) {
+        api->skip(run, "a flag turns the wrappers off");
+    } else if (!api->is_directory(run, directory)) {
+        struct rocm_doctor_finding *finding =
+            api->raise(run, ROCM_DOCTOR_ERROR, "cuda-wrappers.missing",
+                       api->format("%s %s", directory, api->describe_absence(run, directory)));
+        api->describe(finding, ROCM_DOCTOR_EFFECT, host_only);
+        api->describe(finding, ROCM_DOCTOR_PATH, directory);
+        api->fix_restore(finding, api->format("%s/complex", directory), package);
     } else {
-        check_say(run, "ahead of the C++ library");
-        check_contents(run, directory);
-        check_position(run, directory);
-        if (!build->hip.uses_wrappers && !run->raised.count)
-            check_blocked(run, "hip-version");
+        api->say(run, "ahead of the C++ library");
+        const bool complete = check_contents(api, run, directory);
+        if (check_position(api, run, directory) && complete && !api->fact(run, "wrappers.used"))
+            api->blocked_by(run, "hip-version");
     }
 }
 
-const struct check cuda_wrappers_check = {
+const struct rocm_doctor_module cuda_wrappers_module = {
+    ROCM_DOCTOR_MODULE_HEAD,
     .id = "cuda-wrappers",
     .summary = "clang's wrappers of the C++ headers are complete, and searched before the C++ library",
-    .needs = NEEDS("compiler"),
-    .scope = SCOPE_HIP,
-    .in_trials = true,
-    .run = run_cuda_wrappers,
+    .needs = (const char *const[]){"compiler", NULL},
+    .scope = ROCM_DOCTOR_BUILD,
+    .flags = ROCM_DOCTOR_JUDGES_FIXES,
+    .check = check_cuda_wrappers,
 };

@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "base/str.h"
+#include "commands/open_modules.h"
 #include "report/manual.h"
 #include "report/text.h"
 
@@ -76,6 +77,9 @@ static void print_check(const struct check *check, manual_entries manual)
 static enum exit_status run_help(const struct options *options)
 {
     const char *topic = strings_first(options->operands);
+    /* A module that is refused must not hide the help that tells of --no-config. */
+    if (topic && !command_find(topic) && !open_modules(options))
+        return EXIT_TROUBLE;
     const manual_entries manual = manual_read();
     const checks all = checks_all();
     if (options->operands.count > 1)
@@ -102,6 +106,6 @@ const struct command help_command = {
     .name = "help",
     .usages = USAGES("[COMMAND|CHECK|FINDING-ID]\tfor a finding: why it matters and how to fix it"),
     .description = "Describes a command, a check or a finding.",
-    .options = OPTION_BIT(OPTION_COLOR) | OPTION_BIT(OPTION_NO_CONFIG),
+    .options = OPTION_BIT(OPTION_COLOR) | OPTION_BIT(OPTION_NO_CONFIG) | OPTION_BIT(OPTION_PLUGIN),
     .run = run_help,
 };

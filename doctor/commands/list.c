@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "base/str.h"
+#include "commands/open_modules.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -81,6 +82,8 @@ static enum exit_status list_layouts(const struct options *options)
 
 static enum exit_status list_checks(const struct options *options)
 {
+    if (!open_modules(options))
+        return EXIT_TROUBLE;
     const checks all = checks_all();
     json_t *items = json_array();
     rows table = {0};
@@ -118,6 +121,6 @@ const struct command list_command = {
     .description =
         "Shows the installs on the system, with the one that 'check' would judge first; the layout "
         "profiles; or the checks, in the order in which they run.",
-    .options = SUBJECT_OPTIONS | STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT),
+    .options = SUBJECT_OPTIONS | STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_PLUGIN),
     .run = run_list,
 };

@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "commands/open_modules.h"
 
 static void add_profiles_in(strings *files, const char *parent)
 {
@@ -46,6 +47,8 @@ const struct catalog *open_catalog(const struct options *options)
 
 bool open_selection(const struct options *options, struct selection *selection)
 {
+    if (!open_modules(options))
+        return false;
     const char *error = NULL;
     if (selection_make(selection, checks_all(), option_words(options, OPTION_ONLY),
                        option_words(options, OPTION_SKIP), option_words(options, OPTION_ENABLE), &error))

@@ -5,6 +5,7 @@
 #include "host/probe.h"
 #include "judge/subject.h"
 #include "report/report.h"
+#include "rocm-doctor.h"
 
 enum check_scope {
     SCOPE_MACHINE,  /* runs once, even when there is no install */
@@ -40,12 +41,19 @@ struct check {
      * even when it is blocked, since a real run that succeeds overrules the model. */
     const struct probe *(*probe)(const struct check_run *run);
     void (*run)(struct check_run *run);
+    const struct rocm_doctor_module *module; /* for one that is written against rocm-doctor.h */
 };
 
 #define NEEDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* In the order in which they run; ends with NULL. */
-extern const struct check *const built_in_checks[];
+/* One of the two is set. */
+struct built_in {
+    const struct check *check;
+    const struct rocm_doctor_module *module;
+};
+
+/* In the order in which they run; ends with an empty one. */
+extern const struct built_in built_in_checks[];
 /* Those of the binary command, which judge the files listed in the report. */
 extern const struct check *const binary_checks[];
 

@@ -200,7 +200,8 @@ static const struct report *judge_by_model(const struct subject *subject, const 
                                            bool trial)
 {
     struct selection selection = {0};
-    for (const struct check *const *check = built_in_checks; *check; check++)
+    const checks all = checks_all();
+    FOR_EACH (check, all)
         if ((*check)->in_trials)
             LIST_PUSH(&selection.running, *check);
     struct report *report = NEW(struct report);

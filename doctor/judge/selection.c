@@ -1,11 +1,22 @@
 #include "judge/selection.h"
 
 #include "base/str.h"
+#include "judge/module.h"
+
+/* Like the shared objects that they come from, these belong to the process. */
+static checks loaded;
+
+void checks_add(const struct check *check)
+{
+    LIST_PUSH(&loaded, check);
+}
 
 checks checks_all(void)
 {
     checks all = {0};
-    for (const struct check *const *check = built_in_checks; *check; check++)
+    for (const struct built_in *each = built_in_checks; each->check || each->module; each++)
+        LIST_PUSH(&all, each->check ? each->check : module_as_check(each->module));
+    FOR_EACH (check, loaded)
         LIST_PUSH(&all, *check);
     return all;
 }

@@ -11,6 +11,8 @@ struct selection {
     strings muted;  /* of those, the ones that were skipped but are needed: their findings are left out */
 };
 
+/* Adds a loaded check, to run after all the others. */
+void checks_add(const struct check *check);
 checks checks_all(void);
 strings checks_ids(checks list);
 const struct check *checks_find(checks list, const char *id);

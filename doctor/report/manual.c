@@ -3,6 +3,13 @@
 #include "base/str.h"
 #include "model/data.h"
 
+static manual_entries added;
+
+void manual_add(struct manual_entry entry)
+{
+    LIST_PUSH(&added, entry);
+}
+
 manual_entries manual_read(void)
 {
     const strings files = data_names("findings/");
@@ -12,6 +19,8 @@ manual_entries manual_read(void)
             if (*section->name)
                 LIST_PUSH(&manual, {section->name, ini_paragraph(section, "summary"),
                                     ini_paragraph(section, "why"), ini_paragraph(section, "fix")});
+    FOR_EACH (entry, added)
+        LIST_PUSH(&manual, *entry);
     return manual;
 }
 

@@ -13,6 +13,8 @@ struct manual_entry {
 
 typedef LIST(struct manual_entry) manual_entries;
 
+/* For a finding of a loaded check. */
+void manual_add(struct manual_entry entry);
 manual_entries manual_read(void);
 /* NULL when the id is not documented. */
 const struct manual_entry *manual_find(manual_entries manual, const char *id);
