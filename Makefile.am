@@ -235,7 +235,7 @@ shipped_data = $(wildcard $(addprefix $(srcdir)/,layouts layouts/* checks/data c
 embedded-data.c: doctor/embed-data.sh $(shipped_data)
 	$(AM_V_GEN)$(SHELL) $(srcdir)/doctor/embed-data.sh $(srcdir) >$@.tmp && mv $@.tmp $@
 
-dist_man_MANS = man/rocm-doctor.1 man/rocm-doctor-profile.5
+dist_man_MANS = man/rocm-doctor.1 man/rocm-doctor-profile.5 man/rocm-doctor-packaging.7
 nodist_man_MANS = rocm-doctor-findings.7
 
 rocm-doctor-findings.7: man/findings.awk $(finding_texts)
@@ -249,6 +249,22 @@ dist_bashcompletion_DATA = doctor/completion/rocm-doctor.bash
 dist_fishcompletion_DATA = doctor/completion/rocm-doctor.fish
 dist_zshcompletion_DATA = doctor/completion/_rocm-doctor
 dist_doc_DATA = README.md
+
+# What a loadable check is built with, and where it goes.
+if !STATIC_BUILD
+include_HEADERS = doctor/rocm-doctor.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = rocm-doctor.pc
+dist_doc_DATA += doctor/example-check.c
+dist_man_MANS += man/rocm-doctor-check.3
+
+install-exec-local:
+	$(MKDIR_P) "$(DESTDIR)$(pkglibdir)/checks"
+
+# Other packages' checks stay.
+uninstall-local:
+	rmdir "$(DESTDIR)$(pkglibdir)/checks" "$(DESTDIR)$(pkglibdir)" 2>/dev/null || true
+endif
 
 CLEANFILES = embedded-data.c rocm-doctor-findings.7
 EXTRA_DIST = CONTRIBUTING.md LICENSE quickstart doctor/embed-data.sh man/findings.awk \
