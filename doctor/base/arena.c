@@ -7,10 +7,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#ifdef __SANITIZE_ADDRESS__
-enum { BLOCK_SIZE = 1 }; /* a block for each allocation, so that overruns are caught */
+#ifndef __has_feature
+#define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+/* A block of the exact size for each allocation, so that an overrun by one byte is caught. */
+enum { BLOCK_SIZE = 1, SIZE_STEP = 1 };
 #else
-enum { BLOCK_SIZE = 512 * 1024 };
+enum { BLOCK_SIZE = 512 * 1024, SIZE_STEP = alignof(max_align_t) };
 #endif
 
 enum { PAGE_BYTES = 4096 };
@@ -59,7 +64,7 @@ void *arena_alloc(size_t size)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
-    const size_t rounded = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    const size_t rounded = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
     if (!newest || newest->size - newest->used < rounded) {
         const size_t capacity = rounded > BLOCK_SIZE ? rounded : BLOCK_SIZE;
         struct arena_block *block = heap_resize(NULL, sizeof *block + capacity);
@@ -88,7 +93,8 @@ struct arena_mark arena_mark(void)
 void arena_release(struct arena_mark mark)
 {
     /* A loop that marks near the end of a block would otherwise get a new one on every turn. */
-    if (newest != mark.block && newest->previous == mark.block && newest->size == BLOCK_SIZE) {
+    if (BLOCK_SIZE > 1 && newest != mark.block && newest->previous == mark.block &&
+        newest->size == BLOCK_SIZE) {
         newest->used = 0;
         return;
     }
