@@ -1,0 +1,59 @@
+/* Targets for the formats that programs write. */
+#include "fuzz.h"
+
+#include "base/file.h"
+#include "formats/bitcode.h"
+#include "formats/elf.h"
+#include "formats/gpu_code.h"
+#include "formats/ld_cache.h"
+
+static void run_elf(struct input input)
+{
+    AUTO_CLOSE const int fd = fuzz_file(input);
+    const struct elf_summary elf = elf_read(fd, input.size);
+    const char *const texts[] = {elf.damage, elf.interpreter, elf.soname, elf.rpath, elf.runpath};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        fuzz_read(texts[i]);
+    fuzz_read_all(elf.needed);
+    fuzz_read_all(elf.versions);
+    FOR_EACH (need, elf.version_needs) {
+        REQUIRE(need->library);
+        fuzz_read_all(need->versions);
+    }
+    fuzz_read_all(elf_imports(fd, STRINGS("hip", "hsa")));
+    fuzz_read_all(elf_lacks(fd, STRINGS("hipInit", "hsa_init")));
+}
+
+static void run_bitcode(struct input input)
+{
+    AUTO_CLOSE const int fd = fuzz_file(input);
+    const struct bitcode_summary summary = bitcode_read(fd, input.size);
+    fuzz_read(summary.damage);
+    REQUIRE(summary.producer || !bitcode_producer_major(&summary));
+}
+
+static const char *name_processor(unsigned machine)
+{
+    return machine % 2 ? "gfx90a" : NULL;
+}
+
+/* This reaches bundles, kpack and the unpacking streams too. */
+static void run_gpu_code(struct input input)
+{
+    AUTO_CLOSE const int fd = fuzz_file(input);
+    const struct gpu_code code = gpu_code_read(fd, input.size, name_processor);
+    fuzz_read(code.damage);
+    fuzz_read_all(code.targets);
+    fuzz_read_all(code.kpack_patterns);
+}
+
+static void run_ld_cache(struct input input)
+{
+    const cached_libraries libraries = ld_cache_read(input.text, input.size);
+    FOR_EACH (library, libraries)
+        fuzz_read_all(STRINGS(library->name, library->path));
+}
+
+const struct target binary_targets[] = {
+    {"elf", run_elf}, {"bitcode", run_bitcode}, {"gpu-code", run_gpu_code}, {"ld-cache", run_ld_cache}, {0},
+};

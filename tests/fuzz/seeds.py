@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Writes first inputs for each fuzz target, from the project's data and the trees of the quick cases."""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+import re
+import stat
+import sys
+from pathlib import Path
+from typing import Iterator
+
+SOURCE = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(SOURCE / "tests/cli"))
+
+from harness import gpu_code, ldcache  # noqa: E402
+from harness.elf import Elf, generate  # noqa: E402
+from harness.syntax import parse_file  # noqa: E402
+from harness.trees import load_tree  # noqa: E402
+
+Seeds = Iterator[tuple[str, bytes]]
+
+LARGEST = 16384
+TREES = ("debian-13", "opt-rocm-6.4", "therock-tarball")
+BY_CONTENT = {
+    "elf": rb"\A\x7fELF",
+    "bitcode": rb"\ABC\xc0\xde",
+    "cmake-cache": rb"^\w+:[A-Z]+=",
+    "toolchain-text": rb"HIP_VERSION_MAJOR=|^ID=|clang version",
+    "preprocessor": rb"^# *(if|define)",
+    "source": rb"^# *(if|include)|__global__|warpSize",
+    "cmake": rb"^\w+\(",
+    "script": rb"^\w+\(|hipcc ",
+    "shell": rb"^--?\w",
+    "compile-commands": rb'"directory"',
+    "waivers": rb"^reason *=",
+}
+SAMPLES = {
+    "farm-manifest": "format = 1\n[farm]\nsource = /usr\nprofile = generic\nrelative = no\n"
+    "[entries]\ndirectory = bin\nlink = bin/hipcc /usr/bin/hipcc\nfile = bin/a%20b x%0A\n",
+    "compile-commands": '[{"directory": "/b", "file": "a.hip", "command": "hipcc -I \'a b\' -x hip @r a.hip"},\n'
+    '{"directory": "/b", "file": "a.cpp", "arguments": ["clang++", "--offload-arch=gfx90a"], "count": 2}]',
+    "cmake-cache": '// Flags\nCMAKE_HIP_FLAGS:STRING=-O2\n"GPU_TARGETS":STRING=gfx90a;gfx1100\nhip_DIR:PATH=/a\n',
+    "mask": "builder@node7:/srv/builder/a -I/home/other/lib USER=builder /run/user/1000 node7.example.org",
+    "shell": "a 'b c' \"d\\\"e\" f\\ g # h\n@i \\\n j",
+    "source": "#if HIP_VERSION_MAJOR < 6 && defined(__HIP_PLATFORM_HCC__)\n#define W warpSize\n#else\n#endif\n"
+    'template <int N = warpSize> void f() { int a[W]; p.gcnArch; R"x(a)x"; tiled_partition<64>(g); }\n',
+    "preprocessor": "#if (A << 2) / 1 % 3 >= -0x1fUL ? !SELF : ~_B || __has_include(<a.h>) && 'a'\n#endif\n",
+    "waivers": "format = 1\n[bitcode.missing]\npath = /usr/*\nreason = Packaged apart.\n",
+}
+
+
+def sorted_by_content() -> Seeds:
+    files = [node.data for name in TREES for node in load_tree(name).files.nodes.values() if stat.S_ISREG(node.kind)]
+    for path in (SOURCE / "tests/cli/cases").rglob("*.*"):
+        files += [statement.body.encode(errors="surrogateescape") for statement in parse_file(path)]
+    files += [(SOURCE / "checks/data" / name).read_bytes() for name in ("probe.hip", "farm-targets.cmake")]
+    for target, pattern in BY_CONTENT.items():
+        yield from ((target, data) for data in files if re.search(pattern, data, re.MULTILINE))
+
+
+def gpu_files() -> Seeds:
+    targets = ["gfx90a:xnack+", "gfx1100"]
+    forms = (("plain", 2), ("zlib", 1), ("zlib", 2), ("zstd", 3), ("rdc", 2))
+    codes = [gpu_code.GpuCode([targets], form, version) for form, version in forms]
+    for code in [*codes, gpu_code.GpuCode(kpack_patterns=["../.kpack/a_@GFXARCH@.kpack"])]:
+        yield "gpu-code", generate(Elf(sections=code.sections()))
+        yield from (("gpu-code", section) for section in code.sections().values())
+    yield "gpu-code", gpu_code.code_object("gfx90a", 5)
+    yield "gpu-code", gpu_code.kpack_archive(targets)
+
+
+def logs() -> Seeds:
+    for row in (SOURCE / "tests/cli/messages.tsv").read_text(encoding="utf-8").splitlines()[1::8]:
+        message = row.partition("\t")[2]
+        text = f"2025-01-02T03:04:05.6Z \x1b[1m{message}\x1b[0m\r\n> &quot;{message}&#39;<br>\n"
+        yield from (("log", data) for data in (text.encode(), text.encode("utf-16"), gzip.compress(text.encode(), mtime=0)))
+
+
+def snapshots() -> Seeds:
+    """Small pieces of a real one, since a mutation of a large document is mostly wasted."""
+    whole = json.loads((SOURCE / "tests/cli/snapshots/format-1.json").read_bytes())
+    nodes = list(whole["nodes"].items())
+    for index, (kind, answers) in enumerate(whole["answers"].items()):
+        few = {**answers, "known": dict(list(answers.get("known", {}).items())[:2])}
+        piece = {**whole, "facts": {}, "nodes": dict(nodes[: 4 + 3 * index]), "answers": {kind: few}}
+        yield "snapshot", json.dumps(piece, separators=(",", ":")).encode()
+
+
+def main() -> None:
+    profiles = [("profile", path.read_bytes()) for path in (SOURCE / "layouts").glob("*.ini")]
+    samples = [(target, text.encode()) for target, text in SAMPLES.items()]
+    samples.append(("ld-cache", ldcache.generate(["/usr/lib/libamdhip64.so.6", "/opt/rocm/lib/libhsa.so.1"])))
+    for target, data in (*sorted_by_content(), *gpu_files(), *logs(), *snapshots(), *profiles, *samples):
+        directory = Path(sys.argv[1], target)
+        directory.mkdir(parents=True, exist_ok=True)
+        (directory / hashlib.sha256(data).hexdigest()[:16]).write_bytes(data[:LARGEST])
+
+
+if __name__ == "__main__":
+    main()

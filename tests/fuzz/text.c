@@ -1,0 +1,159 @@
+/* Targets for the files that people type or save. */
+#include "fuzz.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "formats/assignments.h"
+#include "formats/clang_config.h"
+#include "formats/clang_verbose.h"
+#include "formats/farm_manifest.h"
+#include "formats/hip_version.h"
+#include "formats/log.h"
+#include "host/records.h"
+#include "host/snapshot.h"
+#include "model/profile.h"
+#include "report/waivers.h"
+
+static void require_result_or_place(const void *result, const char *error)
+{
+    REQUIRE(result || str_starts(error, "input:"));
+}
+
+static void run_profile(struct input input)
+{
+    const char *error = NULL;
+    const struct ini *ini = ini_read("input", input.text, input.size, &error);
+    require_result_or_place(ini, error);
+    if (!ini)
+        return;
+    const struct profile *profile = profile_read(ini, &error);
+    require_result_or_place(profile, error);
+    for (size_t key = 0; profile && key < PROFILE_KEY_COUNT; key++)
+        vars_expand_all(vars_with(NULL, "prefix", "/opt/rocm"), profile->values[key]);
+}
+
+static void run_waivers(struct input input)
+{
+    AUTO_CLOSE const int fd = fuzz_file(input);
+    waivers list = {0};
+    const char *error = waivers_load(fuzz_path(fd), &list);
+    REQUIRE(!error || str_contains(error, fuzz_path(fd)));
+    if (error)
+        return;
+    FOR_EACH (waiver, list)
+        REQUIRE(!str_empty(waiver->id) && !str_empty(waiver->reason));
+    struct report report = {0};
+    report_add(&report, SEVERITY_ERROR, "bitcode.missing", "")->path = "/usr/lib";
+    waivers_apply(list, &report);
+}
+
+static void run_farm_manifest(struct input input)
+{
+    const char *error = NULL;
+    const struct farm_manifest *manifest = farm_manifest_read("input", input.text, &error);
+    require_result_or_place(manifest, error);
+    if (!manifest)
+        return;
+    FOR_EACH (entry, manifest->entries)
+        REQUIRE(entry->path[0] != '/' && path_within(path_tidy(path_join("/farm", entry->path)), "/farm"));
+    const char *written = farm_manifest_write(manifest);
+    const struct farm_manifest *again = farm_manifest_read("input", written, &error);
+    REQUIRE(again && str_equal(farm_manifest_write(again), written));
+}
+
+static void run_toolchain_text(struct input input)
+{
+    const struct hip_version_file file = hip_version_parse(input.text);
+    REQUIRE(file.problem || file.text);
+    const struct clang_verbose verbose = clang_verbose_read(input.text);
+    fuzz_read(verbose.first_error);
+    fuzz_read_all(verbose.include_dirs);
+    fuzz_read(assignment_value(input.text, "ID"));
+    assignment_sets(input.text, "ROCM_PATH");
+    version_in(version_parse(input.text), input.text);
+}
+
+static void run_shell(struct input input)
+{
+    const config_words words = clang_config_read(input.text);
+    FOR_EACH (word, words)
+        REQUIRE(word->word.start <= word->word.end && word->word.end <= strlen(word->line_text));
+    fuzz_read_all(shell_split(input.text));
+    const char *quoted = shell_quote(input.text);
+    REQUIRE(utf8_printable(str_replace(quoted, "\n", ""))); /* final line feeds have no other spelling */
+    if (utf8_printable(input.text))
+        REQUIRE(strings_equal(shell_split(quoted), STRINGS(input.text)));
+}
+
+static void run_mask(struct input input)
+{
+    struct mask mask = {STRINGS("builder", "lib"), STRINGS("/srv/builder"), "node7", STRINGS("lib")};
+    const char *masked = mask_text(&mask, input.text);
+    REQUIRE(!str_contains(masked, " /srv/builder/"));
+    REQUIRE(utf8_valid(utf8_repair(input.text)) && utf8_printable(utf8_escape(input.text)));
+    REQUIRE(str_equal(text_from_key(text_to_json(input.text)), input.text));
+}
+
+static bool check_line(void *context, const char *line, long number)
+{
+    long *previous = context;
+    REQUIRE(number >= *previous && !strchr(line, '\n'));
+    *previous = number;
+    return true;
+}
+
+static void run_log(struct input input)
+{
+    AUTO_CLOSE const int fd = fuzz_file(input);
+    long previous = 1;
+    fuzz_read(log_read(fd, needles_compile(STRINGS("error", "hip", "not found")), check_line, &previous));
+}
+
+static void load_answers(json_t *answers)
+{
+    const char *kind, *key;
+    json_t *group, *value;
+    json_object_foreach(answers, kind, group)
+    {
+        const struct answer_format *format = answer_format_of(kind);
+        json_object_foreach(format ? json_object_get(group, "known") : NULL, key, value)
+            record_load(format->type, value, arena_alloc(format->type->size));
+    }
+}
+
+static void leave_to_arena(void *memory __attribute__((unused)))
+{
+}
+
+static void run_snapshot(struct input input)
+{
+    json_set_alloc_funcs(arena_alloc, leave_to_arena); /* a host keeps its document for good */
+    const char *error = NULL, *path;
+    struct snapshot_notes notes;
+    struct host *host = host_replay_text("input", input.text, input.size, &notes, &error);
+    REQUIRE(host || str_starts(error, "input"));
+    if (!host)
+        return;
+    json_t *root = json_loads(strchr(input.text, '{'), 0, NULL), *node;
+    json_object_foreach(json_object_get(root, "nodes"), path, node)
+    {
+        fuzz_read(host_describe_absence(host, path));
+        fuzz_read_all(host_list(host, path, "*"));
+    }
+    load_answers(json_object_get(root, "answers"));
+}
+
+const struct target text_targets[] = {
+    {"profile", run_profile},
+    {"waivers", run_waivers},
+    {"farm-manifest", run_farm_manifest},
+    {"toolchain-text", run_toolchain_text},
+    {"shell", run_shell},
+    {"mask", run_mask},
+    {"log", run_log},
+    {"snapshot", run_snapshot},
+    {0},
+};
