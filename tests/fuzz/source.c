@@ -6,6 +6,7 @@
 #include "formats/compile_commands.h"
 #include "formats/condition.h"
 #include "formats/directives.h"
+#include "model/components.h"
 #include "scan/build.h"
 #include "scan/source.h"
 
@@ -67,6 +68,7 @@ void source_targets_prepare(void)
 {
     static const struct subject subject;
     essence_prepare();
+    is_rocm_component("hip"); /* fills its cache */
     prepared_scan = (struct scan){.subject = &subject, .targets = STRINGS("gfx1100")};
     REQUIRE(!scan_choose_release(&prepared_scan, "7.0"));
     prepared_project = (struct project){.scan = &prepared_scan, .watched = STRINGS("hipcub")};
