@@ -70,7 +70,7 @@ static void collect(struct collection *collection, const struct judged_file *use
 
 static strings own_targets(const struct check_run *run, const char *path)
 {
-    const struct gpu_code *code = host_gpu_code(run->host, path);
+    const struct gpu_code *code = host_gpu_code(run->host, path, processor_of_machine);
     if (!code)
         return (strings){0};
     const code_stores stores =

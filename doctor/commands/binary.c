@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "host/content.h"
 #include "host/gpu_code.h"
+#include "model/targets.h"
 
 enum { DEEPEST_DIRECTORY = 64 };
 
@@ -14,7 +15,7 @@ static void add_file(struct report *report, const char *path)
 
 static bool is_gpu_code(struct host *host, const char *path)
 {
-    const struct gpu_code *code = host_gpu_code(host, path);
+    const struct gpu_code *code = host_gpu_code(host, path, processor_of_machine);
     return code && (code->is_code || code->damage);
 }
 

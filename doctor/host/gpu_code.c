@@ -2,26 +2,17 @@
 
 #include "formats/kpack.h"
 #include "host/internal.h"
-#include "model/targets.h"
-
-static const char *name_processor(unsigned machine)
-{
-    const strings names = processor_names();
-    FOR_EACH (name, names)
-        if (machine && processor_find(*name)->elf_machine == (int)machine)
-            return *name;
-    return NULL;
-}
 
 static const char *ask_gpu_code(const struct query *query, void *answer)
 {
-    *(struct gpu_code *)answer = gpu_code_read(query->fd, query->size, name_processor);
+    *(struct gpu_code *)answer = gpu_code_read(query->fd, query->size, query->host->name_processor);
     return NULL;
 }
 
-const struct gpu_code *host_gpu_code(struct host *host, const char *path)
+const struct gpu_code *host_gpu_code(struct host *host, const char *path, processor_namer *name_processor)
 {
     static const struct question question = {"gpu-code", sizeof(struct gpu_code), ask_gpu_code};
+    host->name_processor = name_processor;
     return host_ask_file(host, &question, path, NULL);
 }
 

@@ -11,7 +11,7 @@ struct kpack_archive {
 };
 
 /* NULL when unreadable; all empty for a file with no GPU code. */
-const struct gpu_code *host_gpu_code(struct host *host, const char *path);
+const struct gpu_code *host_gpu_code(struct host *host, const char *path, processor_namer *name_processor);
 /* NULL when it is no readable archive. */
 const strings *host_kpack_targets(struct host *host, const char *path);
 

@@ -27,6 +27,7 @@ struct backend {
 };
 
 struct host {
+    const char *(*name_processor)(unsigned machine); /* for the question about GPU code */
     struct backend backend;
     struct node *root;
     bool live;

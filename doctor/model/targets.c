@@ -128,3 +128,12 @@ const char *processor_in_name(const char *file_name)
     const size_t digits = strspn(start + strlen("gfx"), "0123456789abcdef");
     return digits >= 3 ? str_slice(start, strlen("gfx") + digits) : NULL;
 }
+
+const char *processor_of_machine(unsigned machine)
+{
+    const strings names = processor_names();
+    FOR_EACH (name, names)
+        if (machine && processor_find(*name)->elf_machine == (int)machine)
+            return *name;
+    return NULL;
+}

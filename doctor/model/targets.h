@@ -16,6 +16,8 @@ struct processor {
 /* NULL when gpus.ini does not have it. */
 const struct processor *processor_find(const char *name);
 strings processor_names(void);
+/* The one with that elf_machine, or NULL. */
+const char *processor_of_machine(unsigned machine);
 
 const char *target_processor(const char *target);
 /* Why the features of a known processor's target id are wrong, or NULL. */
