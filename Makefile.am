@@ -268,7 +268,7 @@ endif
 
 CLEANFILES = embedded-data.c rocm-doctor-findings.7
 EXTRA_DIST = CONTRIBUTING.md LICENSE quickstart doctor/embed-data.sh man/findings.awk \
-	checks/data layouts tests/bench tests/cli tests/real tests/unit/unit.h
+	checks/data layouts tests/bench tests/cli tests/fuzz tests/real tests/unit/unit.h
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -r {} +
@@ -281,7 +281,8 @@ check_PROGRAMS = \
 	tests/unit/test_host \
 	tests/unit/test_ini \
 	tests/unit/test_log \
-	tests/unit/test_preprocessor
+	tests/unit/test_preprocessor \
+	tests/unit/test_properties
 TESTS = $(check_PROGRAMS)
 $(check_PROGRAMS): LDADD += $(CMOCKA_LIBS)
 endif
