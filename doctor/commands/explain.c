@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,20 +12,50 @@
 #include "base/utf8.h"
 #include "explain/diagnosis.h"
 
-enum { WHOLE_LOG_LIMIT = 256 << 10 };
+enum { WHOLE_LOG_LIMIT = 256 << 10, WRITER_WAIT_SECONDS = 2 };
 
 static const char *log_name(const char *path)
 {
     return str_equal(path, "-") ? "(standard input)" : path;
 }
 
+static void wake(int number)
+{
+    (void)number;
+}
+
+/* Opening a named pipe waits for a writer, which may never come; EINTR when none did. */
+static int open_log(const char *path)
+{
+    if (str_equal(path, "-"))
+        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    struct sigaction before;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, &before);
+    alarm(WRITER_WAIT_SECONDS);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    alarm(0);
+    sigaction(SIGALRM, &before, NULL);
+    return fd;
+}
+
+/* Such as /dev/zero, which never ends. A terminal does, and /dev/null is an empty log. */
+static bool is_endless_device(int fd)
+{
+    struct stat status;
+    char byte = 0;
+    return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) && !isatty(fd) && read(fd, &byte, 1) != 0;
+}
+
 /* Returns what is wrong, or NULL. */
 static const char *read_log(const char *path, struct reading *reading)
 {
     *reading = (struct reading){0};
-    AUTO_CLOSE const int fd =
-        str_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    const char *error = fd < 0 ? strerror(errno) : reading_from_file(reading, fd);
+    AUTO_CLOSE const int fd = open_log(path);
+    const char *error = NULL;
+    if (fd < 0)
+        error = errno == EINTR ? "nothing writes to it; to wait longer, redirect standard input from it" : strerror(errno);
+    else
+        error = is_endless_device(fd) ? "it is a device, not a log" : reading_from_file(reading, fd);
     return error ? str_format("cannot read %s: %s", log_name(path), error) : NULL;
 }
 

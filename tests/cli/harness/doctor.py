@@ -7,6 +7,7 @@ import functools
 import json
 import os
 import re
+import resource
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from . import SOURCE_DIR
 from .filesystem import delete_directory
 
 TIME_LIMIT = 60
+CPU_SECONDS_CAP = 20
 INHERITED_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "GCOV_PREFIX", "LLVM_PROFILE_FILE")
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
 SEVERITIES = ("error", "warning", "note")
@@ -65,8 +67,25 @@ def doctor_environment(scratch: Path) -> dict[str, str]:
     return {**environment, "PATH": "/usr/bin:/bin", "HOME": str(scratch), "TMPDIR": str(scratch)}
 
 
-def run_doctor(arguments: Sequence[str], scratch: Path, variables: Mapping[str, str] | None = None) -> Run:
-    """Runs $ROCM_DOCTOR in SCRATCH. A hang, a crash or a sanitizer report fails the test."""
+@functools.lru_cache(maxsize=None)
+def _is_sanitized() -> bool:
+    return bool(re.search(rb"__[atm]san_init", Path(os.environ["ROCM_DOCTOR"]).read_bytes()))
+
+
+def _apply_caps(memory_mib: int | None) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS_CAP, CPU_SECONDS_CAP))
+    if memory_mib:
+        resource.setrlimit(resource.RLIMIT_AS, (memory_mib << 20, memory_mib << 20))
+
+
+def run_doctor(
+    arguments: Sequence[str], scratch: Path, variables: Mapping[str, str] | None = None, memory_mib: int | None = None
+) -> Run:
+    """Runs $ROCM_DOCTOR in SCRATCH. A hang, a crash or a sanitizer report fails the test.
+
+    MEMORY_MIB caps its processor time, and its address space unless a sanitizer needs terabytes of that.
+    """
+    caps = functools.partial(_apply_caps, None if _is_sanitized() else memory_mib) if memory_mib else None
     try:
         child = subprocess.run(
             [os.environ["ROCM_DOCTOR"], *arguments],
@@ -76,6 +95,7 @@ def run_doctor(arguments: Sequence[str], scratch: Path, variables: Mapping[str, 
             capture_output=True,
             timeout=TIME_LIMIT,
             check=False,
+            preexec_fn=caps,
         )
     except subprocess.TimeoutExpired as error:
         raise AssertionError(f"still running after {TIME_LIMIT} s") from error

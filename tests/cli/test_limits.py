@@ -1,0 +1,112 @@
+"""Each documented limit holds, and is named, under a cap on memory and processor time."""
+
+from __future__ import annotations
+
+import contextlib
+import gzip
+import json
+import os
+import unittest
+
+from harness.doctor import Run, run_doctor, scratch_directory
+from harness.trees import load_tree
+
+MIB = 1 << 20
+MATH_ERROR = b"/usr/include/c++/12/cmath:45:15: fatal error: 'math.h' file not found\n"
+
+
+class Limits(unittest.TestCase):
+    def setUp(self) -> None:
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        self.scratch = stack.enter_context(scratch_directory())
+
+    def make_root(self, change: str = "", tree: str = "debian-13") -> None:
+        load_tree(tree).change(change).files.write_to(self.scratch / "root")
+
+    def make_gigabyte(self, name: str) -> None:
+        with open(self.scratch / name, "ab") as file:
+            file.truncate(1024 * MIB)
+
+    def capped(self, *arguments: str, memory_mib: int = 128) -> Run:
+        return run_doctor([*arguments, "--format=json"], self.scratch, memory_mib=memory_mib)
+
+    def assert_refused(self, run: Run, pattern: str) -> None:
+        self.assertEqual((run.status, run.stdout, run.stderr.count("\n")), (2, "", 1), run.stderr)
+        self.assertRegex(run.stderr, pattern)
+
+    def test_profile_and_waiver_size(self) -> None:
+        self.make_root()
+        self.make_gigabyte("large.ini")
+        for option in ("--layout", "--waivers"):
+            for path in ("./large.ini", "/dev/zero"):
+                with self.subTest(option=option, path=path):
+                    self.assert_refused(self.capped("--sysroot=root", f"{option}={path}"), "4 MiB")
+
+    def test_version_file_size(self) -> None:
+        self.make_root()
+        self.make_gigabyte("root/usr/share/hip/version")
+        self.assertRegex(self.capped("--sysroot=root").stdout, "hip/version.*4 MiB")
+
+    def test_config_file_size(self) -> None:
+        self.make_root()
+        self.make_gigabyte("root/usr/lib/llvm-17/bin/clang++.cfg")
+        self.assertRegex(self.capped("--sysroot=root").stdout, r"clang\+\+\.cfg.*4 MiB")
+
+    def test_config_include_depth(self) -> None:
+        chain = "".join(f'write ${{llvm}}/bin/{n}.cfg "@{n + 1}.cfg\\n"\n' for n in range(30))
+        self.make_root(chain + 'file ${llvm}/bin/30.cfg\nwrite ${llvm}/bin/clang++.cfg "@0.cfg\\n"')
+        self.assertRegex(self.capped("--sysroot=root").stdout, "16 deep|limit of 16")
+
+    def test_inheritance_depth(self) -> None:
+        self.make_root()
+        profiles = self.scratch / ".config/rocm-doctor"
+        profiles.mkdir(parents=True)
+        for n in range(20):
+            parent = f"level{n - 1}" if n else "generic"
+            (profiles / f"level{n}.ini").write_text(f"format = 1\n[layout]\nname = level{n}\ninherits = {parent}\n")
+        self.assert_refused(self.capped("--sysroot=root", "--layout=level19"), r"\b16\b")
+
+    def test_link_chain(self) -> None:
+        self.make_root("link /l1 -> usr\n" + "".join(f"link /l{n + 1} -> l{n}\n" for n in range(1, 41)))
+        self.assertEqual(self.capped("--sysroot=root", "/l40").status, 0)
+        self.assert_refused(self.capped("--sysroot=root", "/l41"), "/l41 is a link")
+
+    def test_log_with_a_line_larger_than_memory(self) -> None:
+        (self.scratch / "log.gz").write_bytes(gzip.compress(b"x" * MIB) * 96 + gzip.compress(b"\n" + MATH_ERROR))
+        findings = self.capped("explain", "log.gz", memory_mib=64).report["findings"]
+        self.assertEqual([finding["id"] for finding in findings], ["include-order.libc-first"])
+
+    def test_compile_database_entry_size(self) -> None:
+        self.make_root()
+        entry = {"directory": "/", "file": "a.hip", "command": "hipcc -D" + "x" * 17 * MIB}
+        (self.scratch / "compile_commands.json").write_text(json.dumps([entry]))
+        self.assert_refused(self.capped("scan", "--sysroot=root", "compile_commands.json"), "16 MiB")
+
+    def test_snapshot_size(self) -> None:
+        self.make_gigabyte("large.json")
+        self.assert_refused(self.capped("--from=large.json", memory_mib=256), "64 MiB")
+
+    def test_child_output_and_time(self) -> None:
+        for name, command, expected in (("floods", "yes", "16 MiB"), ("hangs", "sleep 100", "compile.timeout")):
+            with self.subTest(name):
+                tree = load_tree("live").change(f"append ${{prefix}}/bin/hipcc\n  | {command}")
+                tree.files.write_to(self.scratch / name)
+                timeout = 1 if name == "hangs" else 30
+                self.assertIn(expected, self.capped(f"--timeout={timeout}", f"{self.scratch}/{name}/srv/rocm").stdout)
+
+    def test_directory_entries(self) -> None:
+        self.make_root()
+        directory = self.scratch / "root/opt"
+        directory.mkdir(exist_ok=True)
+        descriptor = os.open(directory, os.O_RDONLY)
+        self.addCleanup(os.close, descriptor)
+        for n in range(200001):
+            # Hard links are the cheapest entries, but a file can have only so many.
+            if n % 1000:
+                os.link(str(n - n % 1000), str(n), src_dir_fd=descriptor, dst_dir_fd=descriptor)
+            else:
+                (directory / str(n)).touch()
+        run = self.capped("--sysroot=root")
+        self.assertEqual(run.status, 0)
+        self.assertRegex(run.stdout, "/opt.*limit of 200000")
