@@ -30,8 +30,11 @@ static enum exit_status run_scan(const struct options *options)
         scan_finish(&scan);
     }
     /* The heading would name an install that was not judged. */
-    if (release)
+    if (release) {
+        report->machine = NULL;
         report->discovery = NULL;
+        report->gpus = NULL;
+    }
     return deliver(options, report);
 }
 

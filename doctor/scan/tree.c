@@ -107,7 +107,7 @@ const char *tree_list(const char *path, project_files *files)
     } else if (!error && S_ISREG(status.st_mode)) {
         enum file_kind kind = kind_of(&walk, path_name(path));
         if (kind == FILE_OTHER)
-            kind = str_ends(path, ".json") ? FILE_COMPILE_COMMANDS : FILE_SOURCE;
+            kind = str_ends(str_lower(path), ".json") ? FILE_COMPILE_COMMANDS : FILE_SOURCE;
         LIST_PUSH(files, (struct project_file){.path = path, .kind = kind, .is_named = true});
     } else if (!error) {
         return str_format("%s is neither a file nor a directory", path);

@@ -14,6 +14,7 @@ BROKEN = "remove ${bitcode}/ocml.bc"
 def report(form: str, change: str = "", *arguments: str) -> Run:
     with scratch_directory() as scratch:
         load_tree("debian-13").change(change).files.write_to(scratch / "root")
+        (scratch / "waivers.ini").write_text("format = 1\n[bitcode.incomplete]\nreason = <known>\n")
         return run_doctor([*arguments, "--sysroot=root", f"--format={form}"], scratch)
 
 
@@ -60,6 +61,18 @@ class Sarif(unittest.TestCase):
         run = report("sarif", source, "scan", "root/a b.hip", "--rocm-version=7.0")
         place = run.report["runs"][0]["results"][0]["locations"][0]["physicalLocation"]
         self.assertEqual(place, {"artifactLocation": {"uri": "root/a%20b.hip"}, "region": {"startLine": 2}})
+
+
+class Waived(unittest.TestCase):
+    def test_junit_skips(self) -> None:
+        run = report("junit", BROKEN, "--waivers=waivers.ini")
+        skipped = ElementTree.fromstring(run.stdout).findall("*/*[@name='bitcode.incomplete']/skipped")
+        self.assertEqual([element.get("message") for element in skipped], ["waived: <known>"])
+        self.assertEqual((run.status, names_with(run, "failure")), (0, []))
+
+    def test_sarif_suppresses(self) -> None:
+        result = report("sarif", BROKEN, "--waivers=waivers.ini").report["runs"][0]["results"][0]
+        self.assertEqual([suppression["justification"] for suppression in result["suppressions"]], ["<known>"])
 
 
 class Refusal(unittest.TestCase):

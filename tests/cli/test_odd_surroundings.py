@@ -32,7 +32,7 @@ WRITERS = (
     "help",
     "list checks",
     f"farm {ROOT} --dry-run root/farm",
-    f"env {ROOT}",
+    f"env {ROOT} --env=ROCM_PATH=/gone /usr",
     f"binary {ROOT} /usr/lib/x86_64-linux-gnu/libamdhip64.so",
     f"scan {ROOT} root/usr/include/hip",
     "explain log",

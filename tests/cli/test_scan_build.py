@@ -122,6 +122,12 @@ class BuildDirectory(unittest.TestCase):
         self.scan_cache("hipcub_DIR:PATH=/x\nGPU_TARGETS:STRING=gfx942\n", "--rocm-version=7.12")
         self.assert_raised("known-issues.advisory", "-fno-inline")
 
+    def test_database_named_in_capitals(self) -> None:
+        self.write_commands(f"{CLANG} -isystem /usr/include")
+        (self.build / DATABASE).rename(self.build / "COMMANDS.JSON")
+        self.scan("COMMANDS.JSON")
+        self.assert_raised("include-order.libc-first")
+
     def test_response_files(self) -> None:
         entry = {"directory": str(self.build), "file": "a.cpp", "arguments": ["g++", "@outer.rsp", "a.cpp"]}
         (self.build / DATABASE).write_bytes(b"\xef\xbb\xbf[\r\n" + json.dumps(entry).encode() + b"\r\n]\r\n")
