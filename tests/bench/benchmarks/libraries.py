@@ -9,7 +9,7 @@ from measure import Figure, time_ratio
 FEW, MANY = 50, 500
 # Copies, since links to one file would be read once.
 MAKE_LIBRARIES = r"""cd /tmp && echo 'int answer;' > library.c
-"$CLANG" -x c -shared -fPIC library.c -Wl,--no-as-needed -lamdhip64 -o library.so
+"$LLVM/bin/clang" -shared -fPIC library.c -Wl,--no-as-needed -lamdhip64 -o library.so
 for count in %d %d; do
     mkdir "$count" && cd "$count"
     tee $(seq --format='librocblas-%%g.so.1' "$count") < ../library.so > /dev/null
