@@ -34,8 +34,9 @@ static const char *placeholder(struct mask *mask, const char *user)
 static bool starts_path(const char *text, const char *at)
 {
     const char *start = at;
-    while (start > text && !strchr(word_ends, start[-1]))
-        start--;
+    for (; start > text && !strchr(word_ends, start[-1]); start--)
+        if (*start == '/' && start < at && isalnum((unsigned char)start[-1]))
+            return false; /* at once, or a very long path would take quadratic time */
     if (at - start >= 2 && str_starts(start, "//") && at == start + 2)
         return true; /* file:///home/... */
     while (str_starts(start, "../") && start + 3 <= at)
@@ -48,11 +49,9 @@ static bool starts_path(const char *text, const char *at)
 /* Each rule looks at one position. When it applies it writes, and returns how much of the text it used. */
 static size_t mask_home(struct mask *mask, const char *text, const char *at, struct text *out)
 {
-    if (!starts_path(text, at))
-        return 0;
     FOR_EACH (home, mask->homes) {
         const char *rest = str_after(at, *home);
-        if (!rest || !ends_name(rest))
+        if (!rest || !ends_name(rest) || !starts_path(text, at))
             continue;
         /* Only the last name goes, so that relative links keep their depth. */
         const char *parent = path_parent(*home);
@@ -64,7 +63,7 @@ static size_t mask_home(struct mask *mask, const char *text, const char *at, str
     size_t length = 0;
     while (name && !ends_name(name + length))
         length++;
-    if (!length || str_starts(name, "USER"))
+    if (!length || str_starts(name, "USER") || !starts_path(text, at))
         return 0;
     text_add(out, str_concat("/home/", placeholder(mask, str_slice(name, length))));
     return strlen("/home/") + length;

@@ -204,6 +204,17 @@ TEST(a_snapshot_gives_the_answers_that_were_recorded)
     }
 }
 
+TEST(a_path_of_any_length_is_masked_only_at_its_start)
+{
+    static const char *const steps[] = {"/home/bob", "/", "/..", "/srv/ann"};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        struct mask mask = {.homes = STRINGS("/srv/ann")};
+        const char *rest = repeat(steps[i], 100000);
+        const char *masked = mask_text(&mask, str_concat("/home/eve/x", rest));
+        assert_true(str_equal(masked, str_concat("/home/USER/x", rest)));
+    }
+}
+
 static int set_up(void **state __attribute__((unused)))
 {
     const char *pattern = path_join(str_or(getenv("TMPDIR"), "/tmp"), "rocm-doctor-test-XXXXXX");
@@ -231,6 +242,7 @@ int main(void)
         SEEDED_TEST(nothing_outside_a_sysroot_is_read),
         SEEDED_TEST(a_shell_reads_quoted_words_back),
         SEEDED_TEST(a_snapshot_gives_the_answers_that_were_recorded),
+        cmocka_unit_test(a_path_of_any_length_is_masked_only_at_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
