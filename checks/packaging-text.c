@@ -73,7 +73,8 @@ static void check_paths(struct check_run *run, const char *path, strings lines)
             packaging_raise(run, "packaging.build-path", path, str_format("mentions %s", found));
         finding->line = (int)i + 1;
         finding->cause = "that is where the package was built or staged";
-        finding_advise(finding, "configure with the final prefix, and give the staging directory only as DESTDIR");
+        finding_advise(finding,
+                       "configure with the final prefix, and give the staging directory only as DESTDIR");
         return;
     }
 }
@@ -87,7 +88,8 @@ static void check_variables(struct check_run *run, const char *path, strings lin
         struct finding *finding =
             packaging_raise(run, "packaging.unexpanded", path, str_format("still holds %s", found));
         finding->line = (int)i + 1;
-        finding_advise(finding, "have the build substitute %s, and install the result, not the template", found);
+        finding_advise(finding, "have the build substitute %s, and install the result, not the template",
+                       found);
         return;
     }
 }

@@ -49,6 +49,7 @@ struct print_style style_from(const struct options *options)
         isatty(STDOUT_FILENO) && str_empty(getenv("NO_COLOR")) && !str_equal(getenv("TERM"), "dumb");
     return (struct print_style){
         .verbosity = option_given(options, OPTION_VERBOSE) - option_given(options, OPTION_QUIET),
+        .warnings_fail = str_equal(option_value(options, OPTION_FAIL_ON), "warning"),
         .color = str_equal(color, "always") || (str_equal(color, "auto") && suits),
     };
 }
@@ -87,8 +88,8 @@ enum exit_status deliver(const struct options *options, struct report *report)
         if (str_equal(formats[i]->name, format))
             formats[i]->print(stdout, report, &style);
 
-    const char *threshold = str_or(option_value(options, OPTION_FAIL_ON), "error");
     const size_t failures = report_count(report, SEVERITY_ERROR) +
-                            (str_equal(threshold, "warning") ? report_count(report, SEVERITY_WARNING) : 0);
-    return failures && !str_equal(threshold, "never") ? EXIT_FINDINGS : EXIT_CLEAN;
+                            (style.warnings_fail ? report_count(report, SEVERITY_WARNING) : 0);
+    return failures && !str_equal(option_value(options, OPTION_FAIL_ON), "never") ? EXIT_FINDINGS
+                                                                                  : EXIT_CLEAN;
 }

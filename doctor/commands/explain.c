@@ -53,7 +53,8 @@ static const char *read_log(const char *path, struct reading *reading)
     AUTO_CLOSE const int fd = open_log(path);
     const char *error = NULL;
     if (fd < 0)
-        error = errno == EINTR ? "nothing writes to it; to wait longer, redirect standard input from it" : strerror(errno);
+        error = errno == EINTR ? "nothing writes to it; to wait longer, redirect standard input from it"
+                               : strerror(errno);
     else
         error = is_endless_device(fd) ? "it is a device, not a log" : reading_from_file(reading, fd);
     return error ? str_format("cannot read %s: %s", log_name(path), error) : NULL;

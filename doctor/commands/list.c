@@ -101,8 +101,9 @@ static enum exit_status list_checks(const struct options *options)
 
 static enum exit_status run_list(const struct options *options)
 {
-    if (str_equal(option_value(options, OPTION_FORMAT), "markdown"))
-        return trouble("list prints text or json, not markdown");
+    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
+    if (!strings_contain(STRINGS("text", "json"), format))
+        return trouble("list prints text or json, not %s", format);
     const char *what = strings_first(options->operands);
     if (options->operands.count != 1)
         return trouble("list takes one of installs, layouts and checks");

@@ -60,8 +60,8 @@ static void give_up_for_doubt(struct check_run *run, const struct doubt *doubt)
     finding->about = finding->path = doubt->path;
     finding->cause = doubt->reason;
     finding->effect = "the checks that depend on it are skipped";
-    finding_advise(finding,
-                   "make it readable to the users who build, or run rocm-doctor as one who can read it");
+    finding_advise(finding, "if it is over a limit, make it smaller; otherwise make it readable to the users "
+                            "who build, or run rocm-doctor as one who can read it");
 }
 
 /* Says why when the check does not apply. */

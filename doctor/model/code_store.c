@@ -169,7 +169,8 @@ code_stores code_stores_of(const struct machine *machine, const char *path)
 {
     code_stores stores = {0};
     const struct elf_summary *elf = host_elf(machine->host, path);
-    const struct gpu_code *code = elf && elf->damage ? NULL : host_gpu_code(machine->host, path, processor_of_machine);
+    const struct gpu_code *code =
+        elf && elf->damage ? NULL : host_gpu_code(machine->host, path, processor_of_machine);
     if (!code)
         return stores;
     const char *component = component_of_library(path_name(path));

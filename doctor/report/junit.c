@@ -30,12 +30,13 @@ static const char *xml(const char *text)
     return text;
 }
 
-static struct test_case case_of_finding(const struct finding *finding, const char *name)
+static struct test_case case_of_finding(const struct finding *finding, const char *name,
+                                        enum severity failing)
 {
     if (finding->waived)
         return (struct test_case){finding->check, name, SKIPPED, str_concat("waived: ", finding->waived),
                                   finding};
-    const bool fails = finding->severity == SEVERITY_ERROR;
+    const bool fails = finding->severity >= failing;
     return (struct test_case){finding->check, name, fails ? FAILED : PASSED, finding->message, finding};
 }
 
@@ -50,13 +51,13 @@ static const char *unique_name(struct map *repeats, const char *name)
     return ++*count == 1 ? name : str_format("%s (%zu)", name, *count);
 }
 
-static test_cases collect_cases(const struct report *report)
+static test_cases collect_cases(const struct report *report, enum severity failing)
 {
     test_cases cases = {0};
     struct map repeats = {0};
     struct map raisers = {0};
     FOR_EACH (finding, report->findings) {
-        LIST_PUSH(&cases, case_of_finding(*finding, unique_name(&repeats, (*finding)->id)));
+        LIST_PUSH(&cases, case_of_finding(*finding, unique_name(&repeats, (*finding)->id), failing));
         map_put(&raisers, (*finding)->check, *finding);
     }
     FOR_EACH (item, report->checks) {
@@ -114,7 +115,7 @@ static void print_case(FILE *out, const struct test_case *test, const struct pri
 
 static void print_junit(FILE *out, const struct report *report, const struct print_style *style)
 {
-    const test_cases cases = collect_cases(report);
+    const test_cases cases = collect_cases(report, style->warnings_fail ? SEVERITY_WARNING : SEVERITY_ERROR);
     size_t counts[OUTCOME_COUNT] = {0};
     FOR_EACH (test, cases)
         counts[test->outcome]++;

@@ -67,6 +67,7 @@ struct report {
 struct print_style {
     int verbosity; /* -1 for -q, 1 for -v */
     bool color;
+    bool warnings_fail;
 };
 
 struct report_format {

@@ -39,6 +39,12 @@ class JUnit(unittest.TestCase):
         for total, path in (("tests", "testcase"), ("failures", "*/failure"), ("skipped", "*/skipped")):
             self.assertEqual(int(suite.attrib[total]), len(suite.findall(path)))
 
+    def test_warning_fails_only_when_asked(self) -> None:
+        unused_waiver = "--waivers=waivers.ini"
+        self.assertEqual(names_with(report("junit", "", unused_waiver), "failure"), [])
+        run = report("junit", "", unused_waiver, "--fail-on=warning")
+        self.assertEqual((run.status, names_with(run, "failure")), (1, ["waiver.unused"]))
+
     def test_report_without_checks_or_findings_has_a_case(self) -> None:
         run = report("junit", "file /src/empty.hip", "scan", "root/src", "--rocm-version=7.0")
         self.assertEqual([case.get("name") for case in ElementTree.fromstring(run.stdout).iter("testcase")], ["scan"])
@@ -77,7 +83,7 @@ class Waived(unittest.TestCase):
 
 class Refusal(unittest.TestCase):
     def test_commands_without_findings_refuse(self) -> None:
-        for command in (["farm", "new"], ["diff", "a", "b"]):
+        for command in (["farm", "new"], ["diff", "a", "b"], ["list", "checks"]):
             for form in ("junit", "sarif"):
                 with self.subTest(command=command, form=form), scratch_directory() as scratch:
                     run = run_doctor([*command, f"--format={form}"], scratch)
