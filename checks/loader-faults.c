@@ -195,7 +195,7 @@ static void check_stack(struct check_run *run, const struct process *process, co
     const struct loaded *libc = process_find(process, "libc");
     const struct elf_summary *root = process->objects.items[0]->elf;
     if (!object->at_run_time || !object->elf->executable_stack ||
-        (root->interpreter && root->executable_stack) || !libc ||
+        (root && root->interpreter && root->executable_stack) || !libc ||
         !strings_contain(libc->elf->versions,
                          ini_get(data_section("loader.ini", "glibc"), "strict-stack-version")))
         return;
@@ -251,7 +251,7 @@ static void check_one_install(struct check_run *run, const struct process *proce
     const char *own = hip ? path_join(path_parent(host_real_path(run->host, hip->path)),
                                       path_name(str_or(first->elf->soname, first->name)))
                           : NULL;
-    if (!host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip ||
+    if (!hip || !host_elf(run->host, own) || host_same_file(run->host, own, first->path) || first == hip ||
         installs_check_said_so(run, first))
         return;
     struct finding *finding = loader_raise(run, &(struct stakes){0}, "loader.mixed", path_parent(first->path),
