@@ -101,6 +101,20 @@ class Plugins(unittest.TestCase):
         module = self.build(FIX, f"api->fix_command(finding, NULL, (const char *const[]){{{words}}});")
         self.assertEqual(self.outcome(module, GONE)[1][0]["fix"]["commands"], ["echo /usr 'a b'"])
 
+    def test_questions_about_files(self) -> None:
+        (self.root / "note.txt").write_text("hello", encoding="utf-8")
+        (self.root / "link").symlink_to("/note.txt")
+        for question, answer in (
+            ('api->read_text(run, "/link")', "hello"),
+            ('api->real_path(run, "/link")', "/note.txt"),
+            ('api->glob(run, "/*.txt")[0]', "/note.txt"),
+            ('api->package_owning(run, "/usr/bin/hipcc")', "hipcc"),
+            ('api->format("%d%d", api->is_program(run, "/usr/bin/hipcc"), api->is_program(run, "/link"))', "10"),
+        ):
+            with self.subTest(question):
+                module = self.build(FIX, f"api->describe(finding, ROCM_DOCTOR_EVIDENCE, {question});")
+                self.assertEqual(self.outcome(module, GONE)[1][0]["evidence"], [answer])
+
     def test_general_fix_stands_in(self) -> None:
         self.assertIn("Create the directory", self.check(self.build(FIX, ""), GONE).stdout)
 
