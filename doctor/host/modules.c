@@ -87,11 +87,12 @@ const void *module_open(const char *path, const char *symbol, strings inspected_
     *error = refusal(own, path, inspected_trees);
     if (*error)
         return NULL;
-    /* Never closed, since the report points into it. */
+
     void *handle = dlopen(host_real_path(own, path), RTLD_NOW | RTLD_LOCAL);
     const void *address = handle ? dlsym(handle, symbol) : NULL;
     if (!address)
         *error = handle ? str_format("it does not define %s", symbol) : str_copy(dlerror());
+    // cppcheck-suppress resourceLeak ; never closed, since the report points into it
     return address;
 }
 

@@ -45,7 +45,7 @@ strings install_libraries(struct host *host, const struct install *install)
         const strings names = host_list(host, *directory, "lib*.so*");
         FOR_EACH (name, names) {
             const char *path = component_among(components, *name) ? path_join(*directory, *name) : NULL;
-            if (!host_is_file(host, path))
+            if (!path || !host_is_file(host, path))
                 continue;
             /* Of several versions, the one that programs are linked with, or else the newest. */
             const char *stem = str_until(*name, ".");

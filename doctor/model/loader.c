@@ -103,7 +103,8 @@ static void search(const struct process *process, struct loaded *object)
         return;
     }
     /* RPATH is inherited down the chain, unless the asker has a RUNPATH; a file with both has only that. */
-    for (const struct loaded *owner = opener; owner && !opener->elf->runpath; owner = owner->parent)
+    const bool inherits = !opener->elf->runpath;
+    for (const struct loaded *owner = opener; inherits && owner; owner = owner->parent)
         if (!owner->elf->runpath && try_list(process, object, owner, owner->elf->rpath, "RPATH"))
             return;
     if (try_variable(process, object) || try_list(process, object, opener, opener->elf->runpath, "RUNPATH"))

@@ -79,10 +79,9 @@ static void print_as_text(FILE *out, const struct finding *finding, const struct
     char *text = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
-    if (!memory)
-        out_of_memory();
-    text_finding(memory, finding, &(struct print_style){.verbosity = style->verbosity});
-    if (fclose(memory) != 0)
+    if (memory)
+        text_finding(memory, finding, &(struct print_style){.verbosity = style->verbosity});
+    if (!memory || fclose(memory) != 0)
         out_of_memory();
     for (const char *rest = text; *rest;) {
         const char *line = str_until(rest, "\n");

@@ -35,8 +35,10 @@ static int judge_file(struct reading *reading, const struct project_file *file)
     if (fd < 0 || fstat(fd, &status) != 0)
         return errno;
     if (status.st_size > LARGEST_SOURCE)
+        // cppcheck-suppress resourceLeak ; the cleanup attribute closes it
         return EFBIG;
     if (!is_new(reading, &status))
+        // cppcheck-suppress resourceLeak ; likewise
         return 0;
     AUTO_FREE char *text = heap_resize(NULL, (size_t)status.st_size + 1);
     text[file_read_at(fd, text, (size_t)status.st_size, 0)] = '\0';

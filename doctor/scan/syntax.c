@@ -156,7 +156,7 @@ static const struct token *closer_of(const struct token *opener)
 bool syntax_needs_constant(const struct token *name)
 {
     const struct token *first = name;
-    for (const struct token *last = name; last; last = closer_of(first)) {
+    for (const struct token *last = name;;) {
         if (is_template_argument(first, last))
             return true;
         const struct token *opener = syntax_opener(first);
@@ -171,6 +171,9 @@ bool syntax_needs_constant(const struct token *name)
                 "static_assert __launch_bounds__ alignas __align__ constexpr amdgpu_flat_work_group_size"))
             return true;
         first = opener;
+        last = closer_of(first);
+        if (!last)
+            break;
     }
     return initialises_constant(first) || is_in_constant_braces(first);
 }
