@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import shutil
 import subprocess
 import unittest
@@ -10,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from harness.doctor import contract_violations, run_doctor, scratch_directory
+from harness.scratch_case import ScratchCase
 from harness.trees import load_tree
 
 OPTIONS = "HIPRTC_COMPILE_OPTIONS_APPEND"
 
 
 @unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
-class Hiprtc(unittest.TestCase):
+class Hiprtc(ScratchCase):
     built: bytes
 
     @classmethod
@@ -27,9 +27,7 @@ class Hiprtc(unittest.TestCase):
             cls.built = (scratch / "fake.so").read_bytes()
 
     def setUp(self) -> None:
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        self.scratch = stack.enter_context(scratch_directory())
+        super().setUp()
         tree = load_tree("live")
         tree.files.write_to(self.scratch / "root")
         self.prefix = Path(f"{self.scratch}/root{tree.variables['prefix']}")

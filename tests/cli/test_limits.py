@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import gzip
 import json
 import os
-import unittest
 
-from harness.doctor import Run, run_doctor, scratch_directory
+from harness.doctor import Run, run_doctor
+from harness.scratch_case import ScratchCase
 from harness.trees import load_tree
 
 MIB = 1 << 20
 MATH_ERROR = b"/usr/include/c++/12/cmath:45:15: fatal error: 'math.h' file not found\n"
 
 
-class Limits(unittest.TestCase):
-    def setUp(self) -> None:
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        self.scratch = stack.enter_context(scratch_directory())
-
-    def make_root(self, change: str = "", tree: str = "debian-13") -> None:
-        load_tree(tree).change(change).files.write_to(self.scratch / "root")
-
+class Limits(ScratchCase):
     def make_gigabyte(self, name: str) -> None:
         with open(self.scratch / name, "ab") as file:
             file.truncate(1024 * MIB)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import signal
 import subprocess
 import time
-import unittest
 from pathlib import Path
 from typing import Callable
 
-from harness.doctor import TIME_LIMIT, doctor_environment, run_doctor, scratch_directory
-from harness.trees import load_tree
+from harness.doctor import TIME_LIMIT, doctor_environment, run_doctor
+from harness.scratch_case import ScratchCase
 
 ROOT = "--sysroot=root"
 MATH_ERROR = "/usr/include/c++/12/cmath:45:15: fatal error: 'math.h' file not found\n"
@@ -55,15 +53,7 @@ def has_ended(pid: str) -> bool:
         return True
 
 
-class Surroundings(unittest.TestCase):
-    def setUp(self) -> None:
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        self.scratch = stack.enter_context(scratch_directory())
-
-    def make_root(self, change: str = "", tree: str = "debian-13") -> None:
-        load_tree(tree).change(change).files.write_to(self.scratch / "root")
-
+class Surroundings(ScratchCase):
     def start(self, words: str, stdout: int = subprocess.PIPE) -> subprocess.Popen[str]:
         command = [os.environ["ROCM_DOCTOR"], *words.split()]
         child = subprocess.Popen(command, cwd=self.scratch, env=doctor_environment(self.scratch), text=True,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 import shutil
 import subprocess
@@ -11,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from harness import SOURCE_DIR
-from harness.doctor import Run, run_doctor, scratch_directory
-from harness.trees import load_tree
+from harness.doctor import Run, run_doctor
+from harness.scratch_case import ScratchCase
 
 EXAMPLE = SOURCE_DIR / "doctor/example-check.c"
 FIX = 'api->fix_variable(finding, *name, "/tmp");'
@@ -21,15 +20,13 @@ GONE = "--env=TMPDIR=/scratch/job-1"
 
 
 @unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
-class Plugins(unittest.TestCase):
+class Plugins(ScratchCase):
     def setUp(self) -> None:
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        self.scratch = stack.enter_context(scratch_directory())
+        super().setUp()
         self.root = self.scratch / "root"
         if "static build" in self.doctor("list", "checks", "--plugin=./none.so").stderr:
             self.skipTest("a static build has no loadable checks")
-        load_tree("debian-13").files.write_to(self.root)
+        self.make_root()
 
     def build(self, old: str = "", new: str = "", name: str = "module.so") -> Path:
         source = EXAMPLE.read_text(encoding="utf-8")
