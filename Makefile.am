@@ -27,7 +27,7 @@ libdoctor_a_SOURCES = \
 	checks/gpu-driver.c \
 	checks/gpu-variables.c \
 	checks/gpu.c checks/gpu.h \
-	checks/hip-headers.c \
+	checks/hip-headers.c checks/hip-headers.h \
 	checks/hip-version.c \
 	checks/hipconfig.c \
 	checks/hiprtc.c \

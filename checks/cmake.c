@@ -143,7 +143,7 @@ static void offer_farm(const struct check_run *run, struct finding *finding)
     const char *farm = path_join(str_or(vars_nonempty(run->machine->env, "HOME"), "."), "rocm-farm");
     LIST_PUSH(&finding->steps,
               {.kind = STEP_RUN,
-               .argv = STRINGS("rocm-doctor", "farm", farm, install_behind(run->install)->prefix)});
+               .argv = STRINGS(PACKAGE_NAME, "farm", farm, install_behind(run->install)->prefix)});
     finding_advise(finding, "then use the lines that rocm-doctor env prints for that farm");
 }
 

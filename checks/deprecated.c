@@ -1,4 +1,5 @@
-#include "base/path.h"
+#include "hip-headers.h"
+
 #include "base/str.h"
 #include "host/content.h"
 #include "judge/remedy.h"
@@ -101,11 +102,8 @@ static void check_headers(struct check_run *run, const struct ini_section *entry
         finding->about = entry->name;
         finding->cause = str_format("%s:%d uses it", (*header)->path, line);
         finding->effect = str_format("error: use of undeclared identifier '%s'", entry->name);
-        const struct include_dir *winner =
-            include_path_find(run->host, &build->includes, "hip/hip_runtime.h", NULL);
-        const struct piece *own = &run->install->include;
-        if (winner && own->present &&
-            !host_same_file(run->host, path_join(winner->real, "hip"), path_join(own->path, "hip")))
+        const struct include_dir *winner = hip_headers_winner(run->host, build);
+        if (hip_headers_hide_own(run, winner))
             remedy_hidden_headers(run, finding, winner);
         else
             offer_definition(run, finding, entry->name);
@@ -150,9 +148,7 @@ static void run_deprecated(struct check_run *run)
         else if (str_equal(kind, "variable"))
             check_variable(run, entry);
     }
-    check_say(run, "nothing removed is in use");
-    if (run->raised.count)
-        check_say(run, "something deprecated is in use");
+    check_say(run, run->raised.count ? "something deprecated is in use" : "nothing removed is in use");
 }
 
 const struct check deprecated_check = {

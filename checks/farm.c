@@ -1,8 +1,10 @@
-#include "model/farm.h"
+#include "hip-headers.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "judge/remedy.h"
 #include "model/data.h"
+#include "model/farm.h"
 
 static void offer_rebuild(const struct check_run *run, struct finding *finding,
                           const struct farm_manifest *manifest)
@@ -33,15 +35,12 @@ static bool compare(const struct check_run *run, const struct farm_manifest *old
     bool breaks = false;
     FOR_EACH (entry, now->entries) {
         const struct farm_entry *before = farm_manifest_find(old, entry->path);
-        const bool works = host_exists(run->host, path_join(run->install->prefix, entry->path));
+        const char *path = path_join(run->install->prefix, entry->path);
+        const bool works = host_exists(run->host, path);
         if (!works)
-            strings_add(changes, str_format("%s %s", entry->path,
-                                            host_describe_absence(
-                                                run->host, path_join(run->install->prefix, entry->path))));
+            strings_add(changes, str_format("%s %s", entry->path, host_describe_absence(run->host, path)));
         else if (before && entry->kind == FARM_LINK &&
-                 !host_same_file(
-                     run->host, path_join(run->install->prefix, entry->path),
-                     path_absolute(path_parent(path_join(run->install->prefix, entry->path)), entry->value)))
+                 !host_same_file(run->host, path, path_absolute(path_parent(path), entry->value)))
             strings_add(changes, str_format("%s should now lead to %s", entry->path, entry->value));
         breaks |= !works && strings_contain(essential, entry->path);
     }
@@ -121,8 +120,7 @@ static void check_overrides(struct check_run *run)
         finding_set_variable(finding, "HIP_DEVICE_LIB_PATH",
                              path_join(run->install->prefix, "amdgcn/bitcode"));
     }
-    const struct include_dir *winner =
-        include_path_find(run->host, &build->includes, "hip/hip_runtime.h", NULL);
+    const struct include_dir *winner = hip_headers_winner(run->host, build);
     if (winner && winner->role != INCLUDE_HIP && !path_within(winner->real, run->install->prefix)) {
         struct finding *finding =
             raise_override(run, "HIP's headers", path_join(winner->real, "hip"), "include/hip");

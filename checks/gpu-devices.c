@@ -11,8 +11,6 @@
 /* What an id of the host looks like from a user namespace that does not map it. */
 enum { UNMAPPED_ID = 65534 };
 
-static const char no_device[] = "hipErrorNoDevice: no ROCm-capable device is detected";
-
 static void advise_passing_devices(struct finding *finding)
 {
     finding_advise(finding, "start the container with --device=/dev/kfd --device=/dev/dri, or ask the job "
@@ -25,22 +23,16 @@ static void raise_missing(struct check_run *run, const char *path, int error)
     struct finding *finding = raise_error(run, "gpu.no-device", "the driver lists a GPU, but %s %s", path,
                                           error == EPERM ? "is barred to this process" : "is missing");
     finding->path = path;
-    finding->effect = no_device;
+    finding->effect = GPU_NO_DEVICE;
     if (container || error == EPERM) {
         finding->cause = "this container or job was not given the device";
         advise_passing_devices(finding);
         return;
     }
     finding_advise(finding, "have udev make the device files; in a sandbox, pass in /dev/kfd and /dev/dri");
-    LIST_PUSH(&finding->steps, {.kind = STEP_RUN,
-                                .argv = STRINGS("udevadm", "trigger", "--action=add", "--subsystem-match=kfd",
-                                                "--subsystem-match=drm"),
-                                .needs_sudo = host_user(run->host) != 0});
-}
-
-static void add_root_step(const struct check_run *run, struct finding *finding, strings argv)
-{
-    LIST_PUSH(&finding->steps, {.kind = STEP_RUN, .argv = argv, .needs_sudo = host_user(run->host) != 0});
+    gpu_offer_root_command(
+        run, finding,
+        STRINGS("udevadm", "trigger", "--action=add", "--subsystem-match=kfd", "--subsystem-match=drm"));
 }
 
 static void offer_access(const struct check_run *run, struct finding *finding,
@@ -58,7 +50,7 @@ static void offer_access(const struct check_run *run, struct finding *finding,
         finding_advise(finding,
                        "allow this user until the next boot; for good, have a udev rule give the device "
                        "mode 0660 and a group that the user is in");
-        add_root_step(
+        gpu_offer_root_command(
             run, finding,
             device->owner == host_user(run->host)
                 ? STRINGS("chmod", "u+rw", device->path)
@@ -68,9 +60,10 @@ static void offer_access(const struct check_run *run, struct finding *finding,
     } else {
         finding_advise(finding, "join group %s, then log in again", number);
         if (user && !group.name)
-            add_root_step(run, finding, STRINGS("groupadd", "-g", number, str_concat("gpu", number)));
+            gpu_offer_root_command(run, finding,
+                                   STRINGS("groupadd", "-g", number, str_concat("gpu", number)));
         if (user)
-            add_root_step(run, finding, STRINGS("usermod", "-a", "-G", number, "--", user));
+            gpu_offer_root_command(run, finding, STRINGS("usermod", "-a", "-G", number, "--", user));
     }
 }
 

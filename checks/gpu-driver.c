@@ -5,8 +5,6 @@
 #include "base/str.h"
 #include "host/content.h"
 
-static const char no_device[] = "hipErrorNoDevice: no ROCm-capable device is detected";
-
 static bool blame_boot_option(const struct check_run *run, struct finding *finding)
 {
     const char *line = str_trim(str_or(host_text(run->host, "/proc/cmdline"), ""));
@@ -57,9 +55,7 @@ static void explain_unbound(const struct check_run *run, struct finding *finding
     }
     blame_blacklist(run, finding);
     finding_advise(finding, "load the module; if there is none, install it for the running kernel");
-    LIST_PUSH(
-        &finding->steps,
-        {.kind = STEP_RUN, .argv = STRINGS("modprobe", "amdgpu"), .needs_sudo = host_user(run->host) != 0});
+    gpu_offer_root_command(run, finding, STRINGS("modprobe", "amdgpu"));
     if (str_contains(host_text(run->host, "/sys/kernel/security/lockdown"), "[integrity]") ||
         str_starts(host_text(run->host, "/sys/module/module/parameters/sig_enforce"), "Y"))
         finding_advise(finding,
@@ -79,7 +75,7 @@ bool gpu_check_driver(struct check_run *run)
     check_say(run, "%zu AMD GPU%s on PCI, none ready to compute", cards.count, str_plural(cards.count));
     struct finding *finding = raise_problem(run, !card->driver, "gpu.no-driver",
                                             "the AMD GPU at %s has no compute driver", card->address);
-    finding->effect = no_device;
+    finding->effect = GPU_NO_DEVICE;
     FOR_EACH (other, cards)
         finding_add_evidence(finding, "%s: device %s, driver %s", other->address, other->device,
                              str_or(other->driver, "none"));
@@ -130,7 +126,7 @@ void gpu_check_wsl(struct check_run *run)
     if (!host_is_file(run->host, dxcore)) {
         struct finding *finding =
             raise_warning(run, "gpu.wsl-library", "%s %s", dxcore, host_describe_absence(run->host, dxcore));
-        finding->effect = no_device;
+        finding->effect = GPU_NO_DEVICE;
         finding_advise(finding, gpu_in_container(run)
                                     ? "start the container with -v /usr/lib/wsl:/usr/lib/wsl:ro"
                                     : "run wsl --update in Windows, and restart WSL");
@@ -146,7 +142,7 @@ void gpu_check_wsl(struct check_run *run)
             raise_warning(run, "gpu.wsl-runtime", "%s cannot reach a GPU under WSL", *runtime);
         finding->about = finding->path = *runtime;
         finding->cause = "it knows only /dev/kfd, and WSL has /dev/dxg";
-        finding->effect = no_device;
+        finding->effect = GPU_NO_DEVICE;
         finding_advise(finding,
                        "replace it with AMD's HSA runtime for WSL, or use a ROCm that has librocdxg");
     }

@@ -178,7 +178,7 @@ static void check_filter(struct check_run *run, const struct gpu_filter *filter)
     const bool on_purpose = str_equal(filter->rejected, "-1");
     if (!filter->after.count) {
         finding = raise_problem(run, !on_purpose, "gpu.all-hidden", "%s hides every GPU", filter->variable);
-        finding->effect = "hipErrorNoDevice: no ROCm-capable device is detected";
+        finding->effect = GPU_NO_DEVICE;
     } else if (filter->rejected && !on_purpose && filter->after.count < filter->before.count &&
                strlen(filter->value) > strlen(strings_join(filter->accepted, ",")) + 1) {
         finding = raise_warning(run, "gpu.filter-cut-short", "%s is ignored from '%s' on", filter->variable,

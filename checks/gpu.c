@@ -12,6 +12,11 @@ bool gpu_in_container(const struct check_run *run)
     return marked;
 }
 
+void gpu_offer_root_command(const struct check_run *run, struct finding *finding, strings argv)
+{
+    LIST_PUSH(&finding->steps, {.kind = STEP_RUN, .argv = argv, .needs_sudo = host_user(run->host) != 0});
+}
+
 void gpu_offer_value(const struct check_run *run, struct finding *finding, const char *name,
                      const char *value)
 {

@@ -1,8 +1,22 @@
+#include "hip-headers.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "host/packages.h"
 #include "judge/remedy.h"
 #include "model/linker.h"
+
+const struct include_dir *hip_headers_winner(struct host *host, const struct build *build)
+{
+    return include_path_find(host, &build->includes, "hip/hip_runtime.h", NULL);
+}
+
+bool hip_headers_hide_own(const struct check_run *run, const struct include_dir *winner)
+{
+    const struct piece *own = &run->install->include;
+    return winner && own->present &&
+           !host_same_file(run->host, path_join(winner->real, "hip"), path_join(own->path, "hip"));
+}
 
 static void report_unreached(struct check_run *run, const struct header_fault *fault)
 {
@@ -16,8 +30,7 @@ static void report_unreached(struct check_run *run, const struct header_fault *f
 
 static void report_fault(struct check_run *run, const struct header_fault *fault)
 {
-    const struct include_dir *winner =
-        include_path_find(run->host, &run->build->includes, "hip/hip_runtime.h", NULL);
+    const struct include_dir *winner = hip_headers_winner(run->host, run->build);
     const char *include = winner ? winner->real : str_or(run->install->include.path, "include");
     const char *path = path_absolute(
         str_starts(fault->text, "hip/") || !fault->file ? include : path_parent(fault->file), fault->text);
@@ -50,8 +63,7 @@ static void report_fault(struct check_run *run, const struct header_fault *fault
         finding->cause = fault->file ? str_format("%s:%d includes it", fault->file, fault->line) : NULL;
         finding->effect = str_format("fatal error: '%s' file not found", fault->text);
     }
-    if (winner && run->install->include.present &&
-        !host_same_file(run->host, path_join(include, "hip"), path_join(run->install->include.path, "hip")))
+    if (hip_headers_hide_own(run, winner))
         remedy_hidden_headers(run, finding, winner);
     else
         remedy_restore(run, finding, path, PACKAGES_HIP_DEVEL);
@@ -80,15 +92,15 @@ static void check_library(struct check_run *run)
         check_detail(run, "links %s", str_or(search.found, "no HIP library"));
         return;
     }
-    const char *own = path_join(str_or(install->lib.path, path_join(install->prefix, "lib")), search.file);
+    const char *directory = str_or(install->lib.path, path_join(install->prefix, "lib"));
+    const char *own = path_join(directory, search.file);
     struct finding *finding = NULL;
     if (host_is_file(run->host, own)) {
         /* Some builds of AMD's clang look in more places, and which do is not known. */
-        finding = raise_problem(
-            run, run->build->clang->lineage == LINEAGE_UPSTREAM, "hip-headers.library-not-searched",
-            "the linker does not search %s, which holds %s", install->lib.path, search.file);
-        if (!remedy_by_variable(run, finding,
-                                STRINGS(assignment_prepending(run, "LIBRARY_PATH", install->lib.path))))
+        finding = raise_problem(run, run->build->clang->lineage == LINEAGE_UPSTREAM,
+                                "hip-headers.library-not-searched",
+                                "the linker does not search %s, which holds %s", directory, search.file);
+        if (!remedy_by_variable(run, finding, STRINGS(assignment_prepending(run, "LIBRARY_PATH", directory))))
             finding_advise(finding, "link with -no-hip-rt %s", own);
     } else {
         finding = raise_error(run, "hip-headers.library-missing", "the library to link, %s, %s", own,
@@ -108,8 +120,7 @@ static void run_hip_headers(struct check_run *run)
 {
     const struct build *build = run->build;
     host_add_doubt(run->host, build->headers.doubt);
-    const struct include_dir *winner =
-        include_path_find(run->host, &build->includes, "hip/hip_runtime.h", NULL);
+    const struct include_dir *winner = hip_headers_winner(run->host, build);
     const struct header_fault *fault = headers_fault(&build->headers, HEADER_OF_HIP);
     if (winner)
         check_say(run, "%s", path_join(winner->real, "hip"));

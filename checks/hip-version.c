@@ -1,3 +1,5 @@
+#include "hip-headers.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "host/packages.h"
@@ -136,7 +138,7 @@ static bool check_detection(struct check_run *run)
         report_too_old(run);
         return false;
     } else if (install->include.present && !host_exists(run->host, path_join(hip->root, "include/hip")) &&
-               !include_path_find(run->host, &build->includes, "hip/hip_runtime.h", NULL) &&
+               !hip_headers_winner(run->host, build) &&
                host_exists(run->host, path_join(install->include.path, "hip/hip_runtime.h"))) {
         finding = raise_by_rule(run, "hip-version.wrong-root",
                                 "clang takes %s for the HIP root, but the headers are in %s", hip->root,

@@ -1,3 +1,5 @@
+#include "hip-headers.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "judge/remedy.h"
@@ -62,10 +64,8 @@ static void check_libc(struct check_run *run)
 static void check_hip_headers(struct check_run *run)
 {
     const struct install *install = run->install;
-    const struct include_dir *winner =
-        include_path_find(run->host, &run->build->includes, "hip/hip_runtime.h", NULL);
-    if (!winner || !install->include.present ||
-        host_same_file(run->host, path_join(winner->real, "hip"), path_join(install->include.path, "hip")))
+    const struct include_dir *winner = hip_headers_winner(run->host, run->build);
+    if (!hip_headers_hide_own(run, winner))
         return;
     const struct version theirs = headers_hip_version(run->host, winner->real);
     if (theirs.parts && version_compare(theirs, install->header_version) == 0)

@@ -1,5 +1,7 @@
 /* Whether everything that names a ROCm names the same one. It runs late, and leaves out what earlier checks
  * have said. */
+#include "hip-headers.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "judge/remedy.h"
@@ -86,8 +88,7 @@ static void check_detection(const struct survey *survey)
         const struct build *build = *each;
         const char *route = route_name(build->request.route);
         const struct install *other = detected_by(survey, build);
-        const struct include_dir *headers =
-            include_path_find(run->host, &build->includes, "hip/hip_runtime.h", NULL);
+        const struct include_dir *headers = hip_headers_winner(run->host, build);
         if (build->hip.root)
             check_detail(run, "HIP root for %s, %s: %s", route, build->hip.root, survey_describe(other));
         if (headers)

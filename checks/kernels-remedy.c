@@ -7,8 +7,6 @@
 #include "judge/remedy.h"
 #include "model/targets.h"
 
-static const char override_variable[] = "HSA_OVERRIDE_GFX_VERSION";
-
 static bool all_serve(judged_codes codes, const char *gpu)
 {
     FOR_EACH (code, codes)
@@ -41,22 +39,22 @@ static bool offer_override(const struct check_run *run, struct finding *finding,
     const bool named = run->subject->named_targets.count;
     const strings real = named ? kernels_wanted(run->subject) : run->subject->gpus.targets;
     const char *features = str_or(strchr(gpu, ':'), "");
-    const char *forced = named ? NULL : vars_nonempty(run->machine->env, override_variable);
+    const char *forced = named ? NULL : vars_nonempty(run->machine->env, GPU_OVERRIDE);
     bool fine_without = forced;
     FOR_EACH (processor, real)
         fine_without &= all_serve(all, str_concat(*processor, features));
     const char *sibling = real.count && !fine_without ? usable_sibling(all, real, features) : NULL;
     if (forced)
-        finding_add_evidence(finding, "%s=%s makes %s pass for %s", override_variable, forced,
+        finding_add_evidence(finding, "%s=%s makes %s pass for %s", GPU_OVERRIDE, forced,
                              strings_join(real, ", "), target_processor(gpu));
     if (!sibling && !fine_without)
         return false;
     if (sibling)
         finding_advise(finding, "the code for its sibling %s can run on it; build your own for %s too",
                        sibling, sibling);
-    finding_set_variable(finding, override_variable, sibling ? processor_version(sibling) : NULL);
+    finding_set_variable(finding, GPU_OVERRIDE, sibling ? processor_version(sibling) : NULL);
     if (forced)
-        remedy_point_at_variable(run, finding, override_variable, NULL);
+        remedy_point_at_variable(run, finding, GPU_OVERRIDE, NULL);
     return fine_without;
 }
 

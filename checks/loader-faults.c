@@ -37,7 +37,7 @@ const char *loader_describe(const struct loaded *object)
 }
 
 /* When a variable led the loader to the wrong file, the cure is to take that entry out. */
-static bool blame_variable(struct check_run *run, struct finding *finding, const struct loaded *object)
+static bool blame_variable(const struct check_run *run, struct finding *finding, const struct loaded *object)
 {
     if (!object->entry.count)
         return false;
@@ -52,7 +52,7 @@ static bool blame_variable(struct check_run *run, struct finding *finding, const
     return true;
 }
 
-static void restore(struct check_run *run, struct finding *finding, const struct loaded *object)
+static void restore(const struct check_run *run, struct finding *finding, const struct loaded *object)
 {
     const char *real = host_real_path(run->host, object->path);
     if (run->install && str_equal(real, run->install->runtime_library))

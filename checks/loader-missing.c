@@ -105,7 +105,7 @@ static const char *former_place(struct host *host, strings directories, const ch
     return NULL;
 }
 
-static void offer_library(struct check_run *run, struct finding *finding, strings directories,
+static void offer_library(const struct check_run *run, struct finding *finding, strings directories,
                           const struct loaded *object)
 {
     const char *name = object->name;

@@ -6,16 +6,12 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "formats/tokens.h"
 #include "host/content.h"
 #include "model/data.h"
 
 /* Generated files are far smaller, and host_text refuses one that is very large. */
 enum { LARGEST_GENERATED_FILE = 1 << 20 };
-
-static bool is_name_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
 
 static const char *template_variable(const char *line)
 {
@@ -72,7 +68,7 @@ static void check_paths(struct check_run *run, const char *path, strings lines)
         struct finding *finding =
             packaging_raise(run, "packaging.build-path", path, str_format("mentions %s", found));
         finding->line = (int)i + 1;
-        finding->cause = "that is where the package was built or staged";
+        finding->cause = PACKAGING_BUILT_THERE;
         finding_advise(finding,
                        "configure with the final prefix, and give the staging directory only as DESTDIR");
         return;

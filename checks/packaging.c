@@ -36,7 +36,7 @@ static void check_link(struct check_run *run, const struct file_status *link)
     if (packaging_is_build_path(run, link->target)) {
         struct finding *finding = packaging_raise(run, "packaging.build-path", link->path,
                                                   str_format("is a link to %s", link->target));
-        finding->cause = "that is where the package was built or staged";
+        finding->cause = PACKAGING_BUILT_THERE;
         finding_advise(finding, "make the link relative, or point it at the installed path");
     } else if (host_stat(run->host, link->path)->kind == NODE_ABSENT) {
         struct finding *finding = packaging_raise(run, "packaging.dangling-link", link->path,
@@ -58,7 +58,7 @@ static void check_run_path(struct check_run *run, const char *path, const struct
         return;
     struct finding *finding = packaging_raise(
         run, "packaging.run-path", path, str_format("has %s in its run path", strings_join(stale, " and ")));
-    finding->cause = "that is where the package was built or staged";
+    finding->cause = PACKAGING_BUILT_THERE;
     finding->effect = "whoever can create that directory chooses the libraries that are loaded";
     finding_advise(finding,
                    "set CMAKE_INSTALL_RPATH to installed directories, or CMAKE_SKIP_INSTALL_RPATH=ON");

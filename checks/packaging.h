@@ -4,6 +4,8 @@
 
 #include "judge/check.h"
 
+#define PACKAGING_BUILT_THERE "that is where the package was built or staged"
+
 /* The staged files and links, or without --staged those of ROCm in the install. */
 strings packaging_files(struct check_run *run);
 /* Whether the path lies where packages are built or staged, and so is gone once they are installed. */
