@@ -14,6 +14,7 @@ struct expansion {
     struct host *host;
     arguments *list;
     struct argument_fault *fault;
+    const strings *config_dirs; /* NULL for the command line and its response files */
     int includes;
 };
 
@@ -49,13 +50,34 @@ arguments arguments_from_path_list(const struct vars *env, const char *name)
 
 static void add_file(struct expansion *expansion, const char *path, int depth);
 
+const char *config_file_in(struct host *host, strings directories, const char *name)
+{
+    FOR_EACH (directory, directories)
+        if (host_is_file(host, path_join(*directory, name)))
+            return path_join(*directory, name);
+    return NULL;
+}
+
+/* NULL for a word that includes no file. */
+static const char *included_by(const struct expansion *expansion, const char *word, const char *base)
+{
+    if (*word == '@')
+        return path_absolute(base, word + 1);
+    const char *name = expansion->config_dirs ? str_after(word, "--config=") : NULL;
+    if (!name)
+        return NULL;
+    const char *found =
+        strchr(name, '/') ? NULL : config_file_in(expansion->host, *expansion->config_dirs, name);
+    return path_absolute(base, str_or(found, name));
+}
+
 static void add_word(struct expansion *expansion, struct argument word, const char *base, int depth)
 {
-    if (*word.text != '@') {
+    const char *path = included_by(expansion, word.text, base);
+    if (!path) {
         LIST_PUSH(expansion->list, word);
         return;
     }
-    const char *path = path_absolute(base, word.text + 1);
     const char *problem = NULL;
     if (!host_is_file(expansion->host, path))
         problem = str_format("%s %s", path, host_describe_absence(expansion->host, path));
@@ -70,26 +92,29 @@ static void add_word(struct expansion *expansion, struct argument word, const ch
 
 static void add_file(struct expansion *expansion, const char *path, int depth)
 {
-    const char *directory = path_parent(path);
+    /* Only a config file names others from where it lies. */
+    const char *directory = expansion->config_dirs ? path_parent(path) : host_directory(expansion->host);
     const config_words words = clang_config_read(str_or(host_text(expansion->host, path), ""));
     const char *real = host_real_path(expansion->host, path);
     FOR_EACH (entry, words) {
         const struct origin origin = {ORIGIN_FILE,       real,           entry->line, entry->line_text,
                                       entry->word.start, entry->word.end};
         const char *text = entry->word.text;
-        text = strstr(text, "<CFGDIR>") ? str_replace(text, "<CFGDIR>", directory) : text;
+        if (expansion->config_dirs && strstr(text, "<CFGDIR>"))
+            text = str_replace(text, "<CFGDIR>", directory);
         add_word(expansion, (struct argument){text, origin}, directory, depth);
     }
 }
 
-void arguments_add_file(struct host *host, arguments *list, const char *path, struct argument_fault *fault)
+void arguments_add_config(struct host *host, arguments *list, const char *path, strings config_dirs,
+                          struct argument_fault *fault)
 {
-    add_file(&(struct expansion){host, list, fault, 0}, path, 0);
+    add_file(&(struct expansion){host, list, fault, &config_dirs, 0}, path, 0);
 }
 
 void arguments_add_expanded(struct host *host, arguments *list, arguments more, struct argument_fault *fault)
 {
-    struct expansion expansion = {host, list, fault, 0};
+    struct expansion expansion = {host, list, fault, NULL, 0};
     FOR_EACH (word, more)
         add_word(&expansion, *word, host_directory(host), 0);
 }

@@ -39,8 +39,11 @@ arguments arguments_from_command(strings words);
 void arguments_add_variable(arguments *list, const struct vars *env, const char *name);
 /* The entries of a colon-separated variable; an empty one is the current directory. */
 arguments arguments_from_path_list(const struct vars *env, const char *name);
-/* Adds the words of a file, and of the files that it includes with "@". */
-void arguments_add_file(struct host *host, arguments *list, const char *path, struct argument_fault *fault);
+/* The file of that name in the first of the directories that has it, or NULL. */
+const char *config_file_in(struct host *host, strings directories, const char *name);
+/* Adds the words of a config file, and of the files that it includes with "@" or "--config=". */
+void arguments_add_config(struct host *host, arguments *list, const char *path, strings config_dirs,
+                          struct argument_fault *fault);
 /* Adds arguments, replacing each "@file" by its words. */
 void arguments_add_expanded(struct host *host, arguments *list, arguments more, struct argument_fault *fault);
 const char *arguments_text(arguments list);

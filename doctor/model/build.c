@@ -12,7 +12,14 @@ const char *route_name(enum route route)
 
 static bool compiles_hip(const struct build_request *request, flags given)
 {
-    const char *language = flags_value(given, "-x");
+    /* -x holds for the inputs after it, so a later one takes nothing from them. */
+    const char *language = NULL;
+    FOR_EACH (flag, given) {
+        if (str_equal(flag->name, "-x"))
+            language = str_equal(flag->value, "none") ? NULL : flag->value;
+        else if (str_equal(flag->name, "input") && str_equal(language, "hip"))
+            return true;
+    }
     if (language)
         return str_equal(language, "hip");
     const strings inputs = flags_values(given, "input");

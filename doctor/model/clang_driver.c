@@ -6,12 +6,25 @@
 #include "base/path.h"
 #include "base/str.h"
 
-static const char *find_config(struct host *host, const struct clang *clang, const char *name)
+static strings config_dirs_for(struct host *host, const struct clang *clang, flags given)
 {
-    FOR_EACH (directory, clang->config_dirs)
-        if (host_is_file(host, path_join(*directory, name)))
-            return path_join(*directory, name);
-    return NULL;
+    static const char *const names[] = {"--config-user-dir", "--config-system-dir"};
+    strings directories = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!str_empty(flags_value(given, names[i])))
+            strings_add(&directories, path_absolute(host_directory(host), flags_value(given, names[i])));
+    strings_extend(&directories, clang->config_dirs);
+    return directories;
+}
+
+/* A clang from before default config files adds the extension to a bare name. */
+static const char *named_config(struct host *host, const struct clang *clang, strings directories,
+                                const char *name)
+{
+    if (strchr(name, '/'))
+        return name;
+    const bool extends = !clang->rules[RULE_CONFIG_FILES] && !str_ends(name, ".cfg");
+    return config_file_in(host, directories, extends ? str_concat(name, ".cfg") : name);
 }
 
 /* The driver mode and, when --driver-mode changed it, the one that the program's name implies. */
@@ -23,15 +36,16 @@ static strings modes_of(const struct clang *clang, flags given)
     return modes;
 }
 
-static const char *first_config(struct host *host, const struct clang *clang, strings stems)
+static const char *first_config(struct host *host, strings directories, strings stems)
 {
     const char *file = NULL;
     FOR_EACH (stem, stems)
-        file = file ? file : find_config(host, clang, str_format("%s.cfg", *stem));
+        file = file ? file : config_file_in(host, directories, str_format("%s.cfg", *stem));
     return file;
 }
 
-static strings default_configs(const struct machine *machine, const struct clang *clang, flags given)
+static strings default_configs(const struct machine *machine, const struct clang *clang, strings directories,
+                               flags given)
 {
     strings files = {0};
     if (!clang->rules[RULE_CONFIG_FILES] || flags_last(given, "--no-default-config") ||
@@ -42,11 +56,11 @@ static strings default_configs(const struct machine *machine, const struct clang
     FOR_EACH (mode, modes)
         FOR_EACH (triple, clang->triples)
             strings_add(&combined, str_format("%s-%s", *triple, *mode));
-    const char *only = first_config(machine->host, clang, combined);
+    const char *only = first_config(machine->host, directories, combined);
     if (only)
         return STRINGS(only);
-    const char *const pair[] = {first_config(machine->host, clang, modes),
-                                first_config(machine->host, clang, clang->triples)};
+    const char *const pair[] = {first_config(machine->host, directories, modes),
+                                first_config(machine->host, directories, clang->triples)};
     for (size_t i = 0; i < COUNT_OF(pair); i++)
         if (pair[i])
             strings_add(&files, pair[i]);
@@ -75,11 +89,12 @@ flags clang_effective_flags(const struct machine *machine, const struct clang *c
     arguments_add_expanded(host, &expanded, given, fault);
     const flags given_flags = flags_parse(expanded);
 
-    strings files = default_configs(machine, clang, given_flags);
+    const strings directories = config_dirs_for(host, clang, given_flags);
+    strings files = default_configs(machine, clang, directories, given_flags);
     FOR_EACH (flag, given_flags) {
         if (!str_equal(flag->name, "--config"))
             continue;
-        const char *file = strchr(flag->value, '/') ? flag->value : find_config(host, clang, flag->value);
+        const char *file = named_config(host, clang, directories, flag->value);
         if (host_is_file(host, file))
             strings_add(&files, path_absolute(host_directory(host), file));
         else if (!fault->problem)
@@ -91,7 +106,7 @@ flags clang_effective_flags(const struct machine *machine, const struct clang *c
         LIST_PUSH(&all,
                   {*flag, {.kind = ORIGIN_CLANG, .name = "the variables that loading the install sets"}});
     FOR_EACH (file, files)
-        arguments_add_file(host, &all, *file, fault);
+        arguments_add_config(host, &all, *file, directories, fault);
     take_link_only_marks(clang, all, fault);
     FOR_EACH (argument, expanded)
         LIST_PUSH(&all, *argument);

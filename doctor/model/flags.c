@@ -50,6 +50,8 @@ static const struct spelling spellings[] = {
     {"-resource-dir", SEPARATE, NULL},
     {"--config=", JOINED, "--config"},
     {"--config", SEPARATE, NULL},
+    {"--config-user-dir=", JOINED, "--config-user-dir"},
+    {"--config-system-dir=", JOINED, "--config-system-dir"},
     {"--no-default-config", SWITCH, NULL},
     {"--driver-mode=", JOINED, "--driver-mode"},
     {"-std=", JOINED, "-std"},
