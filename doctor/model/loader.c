@@ -213,8 +213,9 @@ static struct process *begin(const struct machine *machine, struct loaded root)
     FOR_EACH (entry, entries)
         if (entry->origin.end > entry->origin.start)
             preload_names(process, entry->text, (arguments){entry, 1});
-    preload_names(process, str_until(str_or(host_text(machine->host, "/etc/ld.so.preload"), ""), "#"),
-                  (arguments){0});
+    const strings lines = strings_split(host_text(machine->host, "/etc/ld.so.preload"), '\n');
+    FOR_EACH (line, lines)
+        preload_names(process, str_until(*line, "#"), (arguments){0});
     load_needs(process, 0, root.at_run_time);
     return process;
 }

@@ -25,7 +25,7 @@ strings loader_default_directories(const struct machine *machine, const char *in
     const char *home = real                                    ? path_parent(real)
                        : host_exists(machine->host, multiarch) ? multiarch
                                                                : "/usr/lib64";
-    const char *in_root = str_or(str_after(home, "/usr"), home);
+    const char *in_root = str_starts(home, "/usr/lib") ? str_after(home, "/usr") : home;
     strings directories = STRINGS(in_root);
     if (str_starts(in_root, "/lib"))
         strings_add(&directories, str_concat("/usr", in_root));
