@@ -25,6 +25,8 @@ const char *describe_source(arguments words)
         return str_format("%s, which %s adds", arguments_text(words), origin->name);
     case ORIGIN_FILE:
         return str_format("%s, in %s", arguments_text(words), origin_describe(origin));
+    case ORIGIN_CLANG:
+        return str_format("%s, from %s", arguments_text(words), origin->name);
     default:
         return str_format("%s, on the command line", arguments_text(words));
     }
@@ -128,6 +130,10 @@ void remedy_rewrite(const struct check_run *run, struct finding *finding, argume
     }
     if (first->kind == ORIGIN_HIPCC) {
         finding->path = first->name;
+        finding_advise(finding, "%s in %s", change, first->name);
+        return;
+    }
+    if (first->kind == ORIGIN_CLANG) {
         finding_advise(finding, "%s in %s", change, first->name);
         return;
     }
