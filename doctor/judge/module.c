@@ -232,9 +232,8 @@ static void fix_restore(struct rocm_doctor_finding *finding, const char *path, c
     const struct check_run *run = finding->run->inner;
     if (!run->install || !path)
         return;
-    for (unsigned key = 0; key < PROFILE_KEY_COUNT; key++)
-        if (str_equal(profile_keys[key].section, "packages") &&
-            str_equal(profile_keys[key].name, package_key)) {
+    for (unsigned key = PACKAGES_HIPCC; key < PROFILE_KEY_COUNT; key++)
+        if (str_equal(profile_keys[key].name, package_key)) {
             remedy_restore(run, finding->inner, kept(path), key);
             return;
         }

@@ -72,7 +72,7 @@ enum profile_key {
     PACKAGES_REINSTALL,
     PACKAGES_AS_ROOT,
     PACKAGES_ADVICE,
-    PACKAGES_HIPCC,
+    PACKAGES_HIPCC, /* from here on, each names packages */
     PACKAGES_CLANG,
     PACKAGES_RESOURCE_HEADERS,
     PACKAGES_LLD,
