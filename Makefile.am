@@ -268,7 +268,7 @@ endif
 
 CLEANFILES = embedded-data.c rocm-doctor-findings.7
 EXTRA_DIST = CONTRIBUTING.md LICENSE quickstart doctor/embed-data.sh man/findings.awk \
-	checks/data layouts tests/bench tests/cli tests/fuzz tests/real tests/unit/unit.h
+	checks/data layouts tests/bench tests/cli tests/fuzz tests/real tests/unit/scratch.h tests/unit/unit.h
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -r {} +

@@ -2,8 +2,6 @@
 
 #include <elf.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "formats/assignments.h"
@@ -48,13 +46,6 @@ static const struct library library = {
                 {DT_SONAME, {21}},
                 {DT_STRTAB, {LOAD_ADDRESS + offsetof(struct library, names)}}},
     .names = "\0libm.so.6\0libc.so.6\0libamdhip64.so.6"};
-
-static int file_holding(const void *bytes, size_t size)
-{
-    const int fd = memfd_create("test", MFD_CLOEXEC);
-    assert_int_equal(write(fd, bytes, size), size);
-    return fd;
-}
 
 static struct bitcode_summary read_bitcode(const void *bytes, size_t size)
 {

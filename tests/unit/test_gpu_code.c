@@ -2,8 +2,6 @@
 
 #include <elf.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -139,22 +137,15 @@ static const char *name_processor(unsigned machine)
     return machine == 0x3f ? "gfx90a" : NULL;
 }
 
-static int file_holding(struct text content)
-{
-    const int fd = memfd_create("test", MFD_CLOEXEC);
-    assert_int_equal(write(fd, content.bytes, content.length), content.length);
-    return fd;
-}
-
 static struct gpu_code read_code(struct text content)
 {
-    AUTO_CLOSE const int fd = file_holding(content);
+    AUTO_CLOSE const int fd = file_holding(content.bytes, content.length);
     return gpu_code_read(fd, content.length, name_processor);
 }
 
 static const char *archive_targets(struct text content)
 {
-    AUTO_CLOSE const int fd = file_holding(content);
+    AUTO_CLOSE const int fd = file_holding(content.bytes, content.length);
     strings targets = {0};
     return kpack_read_archive((struct extent){fd, 0, content.length}, &targets) ? strings_join(targets, "|")
                                                                                 : NULL;

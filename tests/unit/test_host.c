@@ -1,10 +1,7 @@
-#include "unit.h"
+#include "scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,10 +13,8 @@
 #include "host/probe.h"
 #include "host/startup.h"
 
-/* The sysroot is scratch/root, so that a test can put a file just outside it. */
-static const char *scratch;
-
-/* The real path of a path in the sysroot. Its parents are made. */
+/* The real path of a path in the sysroot, whose parents are made. The sysroot is scratch/root, so that a test
+ * can put a file just outside it. */
 static const char *place(const char *path)
 {
     const char *real = str_format("%s/root%s", scratch, path);
@@ -37,14 +32,6 @@ static void put_file(const char *path, mode_t mode, const char *content)
 static void put_link(const char *path, const char *target)
 {
     assert_int_equal(symlink(target, place(path)), 0);
-}
-
-static struct host *open_host(const char *sysroot)
-{
-    const char *error = NULL;
-    struct host *host = host_open(sysroot, &error);
-    assert_non_null(host);
-    return host;
 }
 
 static const struct probe *shell_probe(strings scripts)
@@ -241,24 +228,6 @@ TEST(each_bad_end_of_a_probe_is_told_apart)
     LIST_PUSH(&absent.steps, STRINGS(place("/absent")));
     assert_int_equal(run(&absent, 60)->outcome, PROBE_NOT_STARTED);
     assert_int_equal(run(&absent, 60)->code, ENOENT);
-}
-
-static int make_scratch(void **state __attribute__((unused)))
-{
-    const char *pattern = path_join(str_or(getenv("TMPDIR"), "/tmp"), "rocm-doctor-test-XXXXXX");
-    scratch = mkdtemp(arena_copy(pattern, strlen(pattern) + 1));
-    return scratch ? 0 : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),
-                        int kind __attribute__((unused)), struct FTW *position __attribute__((unused)))
-{
-    return remove(path);
-}
-
-static int remove_scratch(void **state __attribute__((unused)))
-{
-    return nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 #define SCRATCH_TEST(name) cmocka_unit_test_setup_teardown(name, make_scratch, remove_scratch)

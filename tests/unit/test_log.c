@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -26,13 +25,6 @@ static strings lines_of(const char *text)
     strings lines = {0};
     assert_null(log_read_text(text, NEEDLES, collect, &lines));
     return lines;
-}
-
-static int file_of(const void *bytes, size_t size)
-{
-    int fd = memfd_create("log", 0);
-    assert_int_equal(write(fd, bytes, size), size);
-    return fd;
 }
 
 static void append_gzip(int fd, const char *text)
@@ -133,7 +125,7 @@ TEST(disguised_characters_are_restored)
     assert_list(lines_of("error: no a && b; &x; \u00E9\u2192 `f'"),
                 "1=error: no a && b; &x; \u00E9\u2192 `f'");
     static const char with_nul[] = "\0\0building\na.hip:3:1: err\0or: no 'f<int>' in \"b&c\"";
-    assert_list(lines_in(file_of(with_nul, sizeof with_nul)), EXPECTED);
+    assert_list(lines_in(file_holding(with_nul, sizeof with_nul)), EXPECTED);
 }
 
 TEST(timestamps_and_quoting_are_removed)
@@ -169,14 +161,14 @@ TEST(utf16_is_read_in_both_orders_with_or_without_a_mark)
     swab(units, swapped, sizeof units);
     for (size_t skip = 0; skip < 2; skip++) {
         size_t size = sizeof units - 2 * skip;
-        assert_list(lines_in(file_of(units + skip, size)), "2=error: no '\u00E9\u010A\U0001F600'");
-        assert_list(lines_in(file_of(swapped + skip, size)), "2=error: no '\u00E9\u010A\U0001F600'");
+        assert_list(lines_in(file_holding(units + skip, size)), "2=error: no '\u00E9\u010A\U0001F600'");
+        assert_list(lines_in(file_holding(swapped + skip, size)), "2=error: no '\u00E9\u010A\U0001F600'");
     }
 }
 
 TEST(gzip_members_are_one_log)
 {
-    int fd = file_of("", 0);
+    int fd = file_holding("", 0);
     append_gzip(fd, str_format("%serror:", repeat("building\n", 100000)));
     append_gzip(fd, " no x\n");
     assert_list(lines_in(fd), "100001=error: no x");
@@ -184,7 +176,7 @@ TEST(gzip_members_are_one_log)
 
 TEST(cut_off_gzip_gives_what_it_has)
 {
-    int fd = file_of("", 0);
+    int fd = file_holding("", 0);
     append_gzip(fd, str_format(PLAIN "%s", random_text(9000)));
     assert_int_equal(ftruncate(fd, lseek(fd, 0, SEEK_CUR) / 2), 0);
     assert_list(lines_in(fd), EXPECTED "|the gzip data is cut off");
@@ -193,7 +185,7 @@ TEST(cut_off_gzip_gives_what_it_has)
 TEST(what_cannot_be_read_is_named)
 {
     assert_list(lines_in(open("/", O_RDONLY)), "Is a directory");
-    assert_holds(strings_first(lines_in(file_of("PK\3\4....", 8))), "unpack it first");
+    assert_holds(strings_first(lines_in(file_holding("PK\3\4....", 8))), "unpack it first");
 }
 
 TEST(no_line_is_lost_between_blocks)
@@ -233,7 +225,7 @@ TEST(the_visitor_can_narrow_the_search)
 {
     static const char text[] = "included\nincluded\nerror: no x\n";
     struct narrowing narrowing = {.needles = NEEDLES};
-    int fd = file_of(text, strlen(text));
+    int fd = file_holding(text, strlen(text));
     lseek(fd, 0, SEEK_SET);
     assert_null(log_read_narrowing(fd, &narrowing.needles, collect_and_narrow, &narrowing));
     assert_list(narrowing.lines, "1=included|3=error: no x");

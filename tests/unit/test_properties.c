@@ -1,13 +1,11 @@
 /* What must hold for any input, tried on seeded random ones. */
-#include "unit.h"
+#include "scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <linux/openat2.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -20,12 +18,11 @@
 #include "host/snapshot.h"
 
 #define PICK(array) ((array)[below(COUNT_OF(array))])
-#define SEEDED_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define SEEDED_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, remove_scratch)
 
 enum { TREES = 40, NODES = 30, PATHS = 150, WORDS = 300 };
 
 static const char *const names[] = {"a", "b", "c d", "\xff\n", "\xef\x9e\x80"};
-static const char *scratch;
 static uint64_t random_state;
 
 static size_t below(size_t limit)
@@ -90,14 +87,6 @@ static const char *random_tree(size_t number)
         }
     }
     return root;
-}
-
-static struct host *open_host(const char *root)
-{
-    const char *error = NULL;
-    struct host *host = host_open(root, &error);
-    assert_non_null(host);
-    return host;
 }
 
 /* The path within the root at which the kernel arrives, or NULL. */
@@ -215,24 +204,10 @@ TEST(a_path_of_any_length_is_masked_only_at_its_start)
     }
 }
 
-static int set_up(void **state __attribute__((unused)))
+static int set_up(void **state)
 {
-    const char *pattern = path_join(str_or(getenv("TMPDIR"), "/tmp"), "rocm-doctor-test-XXXXXX");
-    const char *made = mkdtemp(arena_copy(pattern, strlen(pattern) + 1));
-    scratch = made ? realpath(made, arena_alloc(PATH_MAX)) : NULL;
     random_state = 1;
-    return scratch ? 0 : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),
-                        int kind __attribute__((unused)), struct FTW *position __attribute__((unused)))
-{
-    return remove(path);
-}
-
-static int tear_down(void **state __attribute__((unused)))
-{
-    return nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return make_scratch(state);
 }
 
 int main(void)

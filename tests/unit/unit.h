@@ -1,4 +1,4 @@
-/* cmocka, and the assertions that the unit tests share. */
+/* cmocka, and the assertions and helpers that the unit tests share. */
 #ifndef TESTS_UNIT_H
 #define TESTS_UNIT_H
 
@@ -6,6 +6,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -30,6 +32,14 @@ static inline const char *repeat(const char *piece, size_t times)
     while (times--)
         text_add(&text, piece);
     return text_string(&text);
+}
+
+/* The descriptor's position is at the end. */
+static inline int file_holding(const void *bytes, size_t size)
+{
+    const int fd = memfd_create("test", MFD_CLOEXEC);
+    assert_int_equal(write(fd, bytes, size), size);
+    return fd;
 }
 
 #endif
