@@ -11,7 +11,7 @@ from .sandbox import HarnessError
 DIRECTORY = Path(__file__).resolve().parent.parent / "cases"
 
 _REPEATED_KEYS = ("do", "env")
-_WORD_LIST_KEYS = ("on", "packages", "needs")
+_WORD_LIST_KEYS = ("on", "packages")
 _TEXT_KEYS = ("judge", "compiler", "flags", "names")
 
 
@@ -27,7 +27,6 @@ class Case:
     flags: str = ""
     names: str = ""
     latent: bool = False
-    needs: tuple[str, ...] = ()
 
     @property
     def donors(self) -> list[str]:

@@ -1,10 +1,9 @@
 """Runs the rocm-doctor under test, from outside a root or inside it."""
 
 import json
+import re
 import shutil
-import subprocess
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Sequence
 
@@ -26,6 +25,15 @@ class Report:
     status: int
     document: Json
 
+    @staticmethod
+    def of(done: Completed) -> "Report":
+        if done.returncode not in (0, 1):
+            raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
+        try:
+            return Report(done.returncode, json.loads(done.stdout))
+        except json.JSONDecodeError as error:
+            raise HarnessError(f"rocm-doctor's output is not JSON ({error}): {done.stderr.strip()}") from error
+
     def findings(self, *severities: str) -> list[Json]:
         return [finding for finding in self.document["findings"] if finding["severity"] in severities]
 
@@ -35,18 +43,18 @@ class Report:
         return lines or ["no error or warning"]
 
 
+def mentions(finding: Json, pattern: str) -> bool:
+    """In its message, cause, path or fix, in any letter case."""
+    fix = finding["fix"] or {}
+    texts = [finding["message"], finding["cause"], finding["path"], fix.get("text"), *(fix.get("commands") or [])]
+    return any(re.search(pattern, text, re.IGNORECASE) for text in texts if text)
+
+
 class Doctor:
     def __init__(self, program: Path, directory: Path) -> None:
         """Works on a copy in `directory`, so that a rebuild during the run changes nothing."""
         self.program = Path(shutil.copy(program, directory / "rocm-doctor"))
         self.mounts = {MOUNT: directory}
-
-    @cached_property
-    def checks(self) -> set[str]:
-        done = subprocess.run([self.program, "list", "checks"], capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise HarnessError(f"`rocm-doctor list checks` exited {done.returncode}: {done.stderr.strip()}")
-        return {line.split()[0] for line in done.stdout.splitlines() if line.strip()}
 
     def run(self, scene: Scene, mode: str, command: str, arguments: Sequence[str]) -> Completed:
         sandbox = scene.sandbox
@@ -58,23 +66,13 @@ class Doctor:
 
     def check(self, scene: Scene, mode: str, *options: str) -> Report:
         """The verdict on the build that the toolchain is asked for."""
-        return self._report(self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)]))
+        return Report.of(self.run(scene, mode, "check", ["--format=json", *options, *_subject(scene)]))
 
     def explain_here(self, scene: Scene, log: str) -> Report:
         """Pipes the log in, inside the install. It is not told a case's own flags."""
-        compiler = [f"--compiler={scene.compiler}"] if scene.compiler else []
         command = [LIVE_PATH, "explain", "--here", "--no-exec", "--format=json", f"--offload-arch={toolchain.ARCH}"]
         pipe = ["/bin/sh", "-c", 'log=$1; shift; printf "%s\\n" "$log" | "$@"', "sh", log[:LONGEST_ARGUMENT]]
-        return self._report(scene.sandbox.run([*pipe, *command, *compiler]))
-
-    @staticmethod
-    def _report(done: Completed) -> Report:
-        if done.returncode not in (0, 1):
-            raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
-        try:
-            return Report(done.returncode, json.loads(done.stdout))
-        except json.JSONDecodeError as error:
-            raise HarnessError(f"rocm-doctor's output is not JSON ({error}): {done.stderr.strip()}") from error
+        return Report.of(scene.sandbox.run([*pipe, *command, *scene.compiler_option]))
 
     def text(self, scene: Scene, mode: str, *options: str) -> str:
         done = self.run(scene, mode, "check", [*options, *_subject(scene)])
@@ -84,5 +82,4 @@ class Doctor:
 def _subject(scene: Scene) -> list[str]:
     if scene.flags:
         return ["--", *toolchain.driver(scene), "-c", toolchain.PROBE]
-    compiler = [f"--compiler={scene.compiler}"] if scene.compiler else []
-    return [f"--offload-arch={toolchain.ARCH}", *compiler]
+    return [f"--offload-arch={toolchain.ARCH}", *scene.compiler_option]

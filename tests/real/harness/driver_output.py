@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from typing import Optional, Union
+from typing import Any, Optional
 
 from . import toolchain
 from .sandbox import HarnessError
 from .scene import Scene
 
-Facts = dict[str, Union[None, str, list[str]]]
+# A value is text, a list of paths, or None.
+Facts = dict[str, Any]
 
 
 def decisions(scene: Scene) -> Facts:

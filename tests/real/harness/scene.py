@@ -28,6 +28,11 @@ class Scene:
         """Changes whenever the toolchain's answer might."""
         return cache.digest(self.files_key, sorted(self.sandbox.env.items()))
 
+    @property
+    def compiler_option(self) -> list[str]:
+        """Tells rocm-doctor of the case's compiler, if it has one."""
+        return [f"--compiler={self.compiler}"] if self.compiler else []
+
     def with_environment(self, env: Mapping[str, str]) -> "Scene":
         """The same files, with just these variables."""
         return replace(self, sandbox=replace(self.sandbox, env=dict(env)))
@@ -47,6 +52,8 @@ def enter(install: Install, case: Case, mounts: Optional[Mapping[str, Path]] = N
             return Template(text).safe_substitute(variables)
 
         sandbox.env["PATH"] = install.path
-        sandbox.env.update(expand(setting).split("=", 1) for setting in case.env)
+        for setting in case.env:
+            name, _, value = expand(setting).partition("=")
+            sandbox.env[name] = value
         key = cache.digest(lower, lower[-1].stat().st_ctime_ns, case.do, case.judge, case.compiler, case.flags)
         yield Scene(case, sandbox, expand(case.compiler), shlex.split(expand(case.flags)), key)

@@ -5,14 +5,15 @@ import json
 import tempfile
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Callable, Iterable, Literal, Sequence, TypeVar, cast
+from typing import Any, Callable, Iterable, Iterator, Literal, Sequence, TypeVar, cast
 
 from . import cache, scene, toolchain
 from .cases import Case
 from .doctor import Doctor
-from .installs import Install
+from .installs import INSTALLS, Install
 
 Answer = TypeVar("Answer")
 
@@ -51,15 +52,23 @@ class Context:
             return cast(Answer, toolchain.headline(self.ask(toolchain.failure_log, about)))
         path = cache.directory() / "verdicts" / f"{question.__name__}.{about.key}.json"
         if path in self._answers:
-            return self._answers[path]
+            return cast(Answer, self._answers[path])
         if self.reuse_verdicts and path.exists():
-            return json.loads(path.read_text())
+            return cast(Answer, json.loads(path.read_text()))
         answer = self._answers[path] = question(about)
         path.parent.mkdir(exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as partial:
             json.dump(answer, partial)
         Path(partial.name).rename(path)
         return answer
+
+
+def case_jobs(context: Context, cases: Iterable[Case],
+              test: Callable[[Context, Install, Case], Iterable[Result]]) -> Iterator[Job]:
+    """A job for each case on each of its installs."""
+    for case in cases:
+        for name in case.on:
+            yield Job(case.name, INSTALLS[name], partial(test, context, INSTALLS[name], case))
 
 
 def modules(directory: Path) -> dict[str, ModuleType]:

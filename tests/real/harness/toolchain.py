@@ -64,4 +64,4 @@ def _describe_silence(step: list[str], done: Completed) -> str:
 
 def headline(log: Optional[str]) -> Optional[str]:
     lines = [line.strip() for line in (log or "").splitlines() if line.strip()]
-    return next(filter(_ERROR_LINE.search, lines), lines[0]) if lines else None
+    return next((line for line in lines if _ERROR_LINE.search(line)), lines[0]) if lines else None

@@ -23,4 +23,5 @@ def ldd(path: str, library_path: str) -> str:
     return subprocess.run(["ldd", path], env=env, capture_output=True, text=True, check=False).stdout
 
 
-json.dump({path: ldd(path, sys.argv[1]) for directory in sys.argv[2:] for path in loadable_files(directory)}, sys.stdout)
+outputs = {path: ldd(path, sys.argv[1]) for directory in sys.argv[2:] for path in loadable_files(directory)}
+json.dump(outputs, sys.stdout)

@@ -26,7 +26,8 @@ STEPS = {
     "relative": f"""{LIVE_PATH} farm --no-exec --relative {FARM}; {USE}
         test -z "$(find {FARM} -lname '/*')"
         cmake -S {INSIDE_MOUNT} -B relative -DCMAKE_BUILD_TYPE=Release -DCMAKE_HIP_ARCHITECTURES={toolchain.ARCH}""",
-    "stale": f'mv "$INC/hip/hip_version.h" .; sed "/define HIP_VERSION_MINOR/s/$/9/" hip_version.h >"$INC/hip/hip_version.h"; '
+    "stale": 'mv "$INC/hip/hip_version.h" .; '
+             'sed "/define HIP_VERSION_MINOR/s/$/9/" hip_version.h >"$INC/hip/hip_version.h"; '
              f"{CHECK} {FARM} | grep -F farm.stale",
 }
 

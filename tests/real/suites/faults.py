@@ -1,31 +1,22 @@
 """For every case, rocm-doctor's verdict agrees with the real toolchain's and names the cause."""
 
-import re
-from functools import partial
 from typing import Iterator, Optional
 
 from harness import cases, toolchain
 from harness.cases import Case
-from harness.doctor import Json, Report
-from harness.installs import INSTALLS, Install
-from harness.suite import Context, Job, Result
+from harness.doctor import Json, Report, mentions
+from harness.installs import Install
+from harness.suite import Context, Job, Result, case_jobs
 
 # One cause gives one error, but a single change can be two causes.
 MOST_ERRORS = 2
 
 
 def jobs(context: Context) -> Iterator[Job]:
-    for case in cases.load().values():
-        for name in case.on:
-            yield Job(case.name, INSTALLS[name], partial(_compare, context, INSTALLS[name], case))
+    return case_jobs(context, cases.load().values(), _compare)
 
 
 def _compare(context: Context, install: Install, case: Case) -> Iterator[Result]:
-    absent = [check for check in case.needs if check not in context.doctor.checks]
-    if absent:
-        for mode in context.modes:
-            yield Result("skipped", mode, [f"needs the {' and '.join(absent)} check"])
-        return
     with context.enter(install, case) as scene:
         failure = context.ask(toolchain.first_error, scene)
         for mode in context.modes:
@@ -63,9 +54,4 @@ def _status_problem(report: Report) -> Optional[str]:
 
 
 def _names_cause(case: Case, finding: Json) -> bool:
-    if finding["id"].startswith("compile."):
-        return False
-    fix = finding.get("fix") or {}
-    texts = [finding["message"], finding.get("cause"), finding.get("path"), fix.get("text")]
-    texts += fix.get("commands") or []
-    return any(re.search(case.names, text, re.IGNORECASE) for text in texts if text)
+    return not finding["id"].startswith("compile.") and mentions(finding, case.names)

@@ -1,10 +1,10 @@
 """`binary` lists the targets that LLVM's tools find in a library, and those that a program was built for."""
 
-import json
 from functools import partial
 from typing import Iterator, Sequence
 
 from harness.cases import Case
+from harness.doctor import Report
 from harness.installs import INSTALLS, Install
 from harness.sandbox import INSIDE_MOUNT, HarnessError
 from harness.scene import Scene
@@ -72,10 +72,7 @@ def _read_builds(context: Context, install: Install, case: Case) -> Iterator[Res
 
 
 def _compare(context: Context, scene: Scene, label: str, path: str, expected: Sequence[str]) -> Result:
-    done = context.doctor.run(scene, "live", "binary", ["--format=json", path])
-    if done.returncode not in (0, 1):
-        raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
-    document = json.loads(done.stdout)
+    document = Report.of(context.doctor.run(scene, "live", "binary", ["--format=json", path])).document
     found = document["files"][0]["targets"]
     # clang 22's bundles really are too new for the HIP that sid has.
     problems = [f"error[{item['id']}]: {item['message']}" for item in document["findings"]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Iterator, Mapping, Sequence
 
 from harness import cases, conda, scene
-from harness.doctor import Json
+from harness.doctor import Json, Report
 from harness.installs import INSTALLS, Install
 from harness.sandbox import INSIDE_MOUNT, HarnessError, Sandbox
 from harness.suite import Context, Job, Result
@@ -56,9 +56,7 @@ def _compare(context: Context, survey: Survey) -> Iterator[Result]:
         settings = [f"--env=LD_LIBRARY_PATH={survey.library_path}"] if survey.library_path else []
         for mode in context.modes:
             done = context.doctor.run(entered, mode, "binary", ["--format=json", *settings, *survey.directories])
-            if done.returncode not in (0, 1):
-                raise HarnessError(f"rocm-doctor ended with status {done.returncode}: {done.stderr.strip()}")
-            modelled = {file["path"]: _modelled(file) for file in json.loads(done.stdout)["files"]}
+            modelled = {file["path"]: _modelled(file) for file in Report.of(done).document["files"]}
             problems = list(_differences(expected, _resolved(sandbox, modelled)))
             details = [f"{len(problems)} of {len(expected)} files differ", *problems[:MOST_SHOWN]]
             yield Result("failed" if problems else "passed", mode, details if problems or context.show else [])

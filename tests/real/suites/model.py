@@ -1,24 +1,21 @@
 """The model of clang's driver says what `clang -v` and `-###` print."""
 
 import difflib
-from functools import partial
 from typing import Iterator
 
 from harness import cases, driver_output
 from harness.cases import Case
 from harness.driver_output import Facts
-from harness.installs import INSTALLS, Install
+from harness.installs import Install
 from harness.sandbox import Sandbox
-from harness.suite import Context, Job, Result
+from harness.suite import Context, Job, Result, case_jobs
 
 SINGLE_PATHS = ("compiler", "hip_root", "gcc_dir", "resource_dir")
 PATH_LISTS = ("bitcode_files", "include_dirs")
 
 
 def jobs(context: Context) -> Iterator[Job]:
-    for case in cases.load(cases.DIRECTORY / "model").values():
-        for name in case.on:
-            yield Job(case.name, INSTALLS[name], partial(_compare, context, INSTALLS[name], case))
+    return case_jobs(context, cases.load(cases.DIRECTORY / "model").values(), _compare)
 
 
 def _compare(context: Context, install: Install, case: Case) -> Iterator[Result]:

@@ -1,15 +1,15 @@
 """For every case, a snapshot replayed on this machine gives the findings of the direct run."""
 
-import json
 import subprocess
-from functools import partial
 from typing import Any, Iterator
 
 from harness import cases, toolchain
 from harness.cases import Case
-from harness.installs import INSTALLS, Install
+from harness.doctor import Report
+from harness.installs import Install
+from harness.sandbox import Completed
 from harness.scene import Scene
-from harness.suite import Context, Job, Result
+from harness.suite import Context, Job, Result, case_jobs
 
 TYPICAL_SIZE = 1_000_000
 # Each probe is a real build, so they are run only for these. The others are taken live with --no-exec.
@@ -17,9 +17,7 @@ WITH_PROBES = ("healthy", "ocml-truncated", "comgr-missing")
 
 
 def jobs(context: Context) -> Iterator[Job]:
-    for case in cases.load().values():
-        for name in case.on:
-            yield Job(case.name, INSTALLS[name], partial(_compare, context, INSTALLS[name], case))
+    return case_jobs(context, cases.load().values(), _compare)
 
 
 def _compare(context: Context, install: Install, case: Case) -> Iterator[Result]:
@@ -30,22 +28,21 @@ def _compare(context: Context, install: Install, case: Case) -> Iterator[Result]
 
 
 def _problems(context: Context, scene: Scene, mode: str) -> list[str]:
-    options = [f"--offload-arch={toolchain.ARCH}"]
-    options += [f"--compiler={scene.compiler}"] if scene.compiler else []
+    options = [f"--offload-arch={toolchain.ARCH}", *scene.compiler_option]
     options += [] if scene.case.name in WITH_PROBES else ["--no-exec"]
-    direct = _verdict(context.doctor.run(scene, mode, "check", ["--format=json", *options]).stdout)
+    direct = _verdict(context.doctor.run(scene, mode, "check", ["--format=json", *options]))
     taken = context.doctor.run(scene, mode, "snapshot", options)
+    if taken.returncode != 0:
+        return [f"snapshot ended with status {taken.returncode}: {taken.stderr}"]
     replayed = subprocess.run([context.doctor.program, "--format=json", "--from=-"], input=taken.stdout,
                               capture_output=True, text=True, check=False)
-    if taken.returncode != 0 or replayed.returncode > 1:
-        return [taken.stderr, replayed.stderr]
-    again = _verdict(replayed.stdout)
+    again = _verdict(replayed)
     problems = [f"only direct: {item}" for item in direct if item not in again]
     problems += [f"only replayed: {item}" for item in again if item not in direct]
     return problems + ([f"the snapshot has {len(taken.stdout)} bytes"] if len(taken.stdout) > TYPICAL_SIZE else [])
 
 
-def _verdict(output: str) -> list[Any]:
-    report = json.loads(output)
+def _verdict(done: Completed) -> list[Any]:
+    report = Report.of(done).document
     return [*((finding["id"], finding["severity"]) for finding in report["findings"]),
             *((check["id"], check["status"]) for check in report["checks"])]

@@ -1,30 +1,24 @@
 """Where a variable breaks the build, the errors' own fix commands mend it, and so does `rocm-doctor env`."""
 
-from functools import partial
+import shlex
 from typing import Iterator, Optional
 
 from harness import cases, toolchain
 from harness.cases import Case
 from harness.doctor import LIVE_PATH
-from harness.installs import INSTALLS, Install
+from harness.installs import Install
 from harness.scene import Scene
-from harness.suite import Context, Job, Result
+from harness.suite import Context, Job, Result, case_jobs
 
 # What sh adds to the environment by itself.
 SHELL_VARIABLES = ("PWD", "OLDPWD", "SHLVL", "_")
 
 
 def jobs(context: Context) -> Iterator[Job]:
-    for case in cases.load().values():
-        for name in case.on if case.env else ():
-            yield Job(case.name, INSTALLS[name], partial(_mend, context, INSTALLS[name], case))
+    return case_jobs(context, (case for case in cases.load().values() if case.env), _mend)
 
 
 def _mend(context: Context, install: Install, case: Case) -> Iterator[Result]:
-    absent = [check for check in case.needs if check not in context.doctor.checks]
-    if absent:
-        yield Result("skipped", details=[f"needs the {' and '.join(absent)} check"])
-        return
     with context.enter(install, case) as scene:
         if not context.ask(toolchain.first_error, scene):
             return
@@ -33,12 +27,12 @@ def _mend(context: Context, install: Install, case: Case) -> Iterator[Result]:
             return
         errors = context.doctor.check(scene, "live", "--no-exec").findings("error")
         commands = [command for error in errors for command in (error.get("fix") or {}).get("commands") or []]
-        compiler = f" --compiler={scene.compiler}" if scene.compiler else ""
+        env = shlex.join([LIVE_PATH, "env", *scene.compiler_option])
         # Verdicts are shared by environment, so no fix may change a file; none needs to.
         if not commands or not all(command.startswith(("export ", "unset ")) for command in commands):
             yield Result("failed", "fix", ["the errors' fixes are not changes of variables", *commands])
             return
-        scripts = {"env": f'lines=$({LIVE_PATH} env{compiler})\neval "$lines"', "fix": "\n".join(commands)}
+        scripts = {"env": f'lines=$({env})\neval "$lines"', "fix": "\n".join(commands)}
         for label, script in scripts.items():
             problem = _problem_after(context, scene, script)
             yield Result("failed" if problem else "passed", label, [problem, script] if problem else [])
