@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import unittest
-
-from harness.doctor import Run, run_doctor, scratch_directory
+from harness.doctor import Run
+from harness.scratch_case import ScratchCase
 from harness.trees import load_tree
 
 BROKEN = "remove ${bitcode}/ocml.bc"
 
 
-class Diff(unittest.TestCase):
-    def setUp(self) -> None:
-        manager = scratch_directory()
-        self.scratch = manager.__enter__()
-        self.addCleanup(manager.__exit__, None, None, None)
-
+class Diff(ScratchCase):
     def record(self, name: str, change: str = "", *arguments: str) -> None:
         root = self.scratch / f"{name}.root"
         load_tree("debian-13").change(change).files.write_to(root)
-        run = run_doctor(["snapshot", f"--sysroot={root}", "-o", name, *arguments], self.scratch)
+        run = self.doctor("snapshot", f"--sysroot={root}", "-o", name, *arguments)
         self.assertEqual(run.status, 0, run.stderr)
 
     def diff(self, *arguments: str) -> Run:
-        return run_doctor(["diff", *arguments], self.scratch)
+        return self.doctor("diff", *arguments)
 
     def test_what_does_not_bear_on_rocm_is_no_difference(self) -> None:
         self.record("a")
@@ -68,6 +62,4 @@ class Diff(unittest.TestCase):
         self.assertEqual((alone.status, alone.stdout), (2, ""))
 
     def test_one_snapshot_is_refused(self) -> None:
-        run = self.diff("a")
-        self.assertEqual(run.status, 2)
-        self.assertIn("two or more", run.stderr)
+        self.assert_refused(self.diff("a"), "two or more")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import fnmatch
 import re
 import unittest
 from typing import Iterable
@@ -34,7 +35,8 @@ def missing_from_page(page: str, names: Iterable[str]) -> list[str]:
 class Findings(unittest.TestCase):
     def setUp(self) -> None:
         self.documented = documented_findings()
-        self.raised = ids_expected_by("error", "errors", "warning", "warnings", "note") | ids_asserted_by("assert_raised")
+        self.raised = ids_expected_by("error", "errors", "warning", "warnings", "note")
+        self.raised |= ids_asserted_by("assert_raised")
         self.near_misses = ids_expected_by("absent") | ids_asserted_by("assert_absent")
         self.assertTrue(self.documented)
 
@@ -47,6 +49,10 @@ class Findings(unittest.TestCase):
     def test_cases_name_only_documented_ones(self) -> None:
         self.assertFalse(sorted((self.raised | self.near_misses) - self.documented))
 
+    def test_each_glob_of_a_near_miss_matches_one(self) -> None:
+        globs = {word for case in all_cases() for word in case.words("absent")}
+        self.assertFalse(sorted(glob for glob in globs if not fnmatch.filter(self.documented, glob)))
+
     def test_each_has_help(self) -> None:
         with scratch_directory() as scratch:
             for finding_id in sorted(self.documented):
@@ -58,7 +64,10 @@ class Findings(unittest.TestCase):
 class Manual(unittest.TestCase):
     def test_has_every_option(self) -> None:
         with scratch_directory() as scratch:
-            usage = "".join(run_doctor(["help", *topic], scratch).stdout for topic in ([], ["check"], ["list"]))
+            usage = run_doctor(["help"], scratch).stdout
+            commands = set(re.findall(r"(?m)^  rocm-doctor ([a-z]+)", usage))
+            usage += "".join(run_doctor(["help", command], scratch).stdout for command in commands)
+        self.assertLessEqual({"farm", "scan", "snapshot"}, commands)
         options = set(re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-[a-z])\b", usage))
         self.assertIn("--sysroot", options)
         self.assertFalse(missing_from_page("rocm-doctor.1", options))

@@ -13,8 +13,12 @@ from typing import Iterator
 from harness.doctor import Run, doctor_environment, run_doctor, scratch_directory
 from harness.trees import load_tree
 
-ESSENTIALS = ("bin/hipcc", "llvm/bin/clang++", "lib/llvm/bin/clang++", "include/hip/hip_runtime.h", "lib/libamdhip64.so",
-              "amdgcn/bitcode/ocml.bc", "share/hip/version", "bin/.hipVersion", ".info/version")
+ESSENTIALS = ("bin/hipcc", "llvm/bin/clang++", "lib/llvm/bin/clang++", "include/hip/hip_runtime.h",
+              "lib/libamdhip64.so", "amdgcn/bitcode/ocml.bc", "share/hip/version", "bin/.hipVersion", ".info/version")
+
+
+def content(path: Path) -> str:
+    return path.read_text() if path.is_file() else ""
 
 
 class Site:
@@ -34,8 +38,8 @@ class Site:
         return {finding["id"]: finding["severity"] for finding in run.report["findings"]}
 
     def listing(self) -> dict[str, str]:
-        paths = (path for path in self.farm.parent.rglob("*"))
-        return {str(path): os.readlink(path) if path.is_symlink() else "" for path in paths}
+        paths = self.farm.parent.rglob("*")
+        return {str(path): os.readlink(path) if path.is_symlink() else content(path) for path in paths}
 
 
 @contextlib.contextmanager

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import subprocess
 import unittest
 from typing import Any, Sequence
 
-from harness.doctor import TIME_LIMIT, doctor_environment, scratch_directory
+from harness.doctor import run_doctor, scratch_directory
 from harness.trees import load_tree
 
-USER = 4001
 DEVICE_GROUP = 4100
 TREE = """
 include parts/gpu-node node=1 target=110000 minor=128
@@ -28,19 +25,8 @@ def findings_for(groups: Sequence[int], changes: str) -> Any:
         load_tree("empty").change(TREE + changes).files.write_to(root)
         for device in ("dev/kfd", "dev/dri/renderD128"):
             os.chown(root / device, 0, DEVICE_GROUP)
-        doctor = shutil.copy(os.environ["ROCM_DOCTOR"], scratch)
-        child = subprocess.run(
-            [doctor, f"--sysroot={root}", "--only=gpu", "--format=json"],
-            cwd=scratch,
-            env=doctor_environment(scratch),
-            user=USER,
-            group=USER,
-            extra_groups=groups,
-            capture_output=True,
-            timeout=TIME_LIMIT,
-            check=False,
-        )
-    return json.loads(child.stdout)["findings"]
+        run = run_doctor([f"--sysroot={root}", "--only=gpu", "--format=json"], scratch, groups=groups)
+    return run.report["findings"]
 
 
 @unittest.skipUnless(os.geteuid() == 0, "needs root, to be another user")

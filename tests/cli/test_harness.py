@@ -12,7 +12,11 @@ from harness.trees import Tree, load_tree
 
 REPORT = {
     "checks": [{"id": "a", "status": "error"}],
-    "findings": [{"id": "a.b", "severity": "error", "cause": "why", "fix": {"commands": ["one", "two"]}}],
+    "findings": [
+        {"id": "a.b", "severity": "error", "cause": "why", "fix": {"commands": ["one", "two"]}},
+        {"id": "b.w", "severity": "warning"},
+        {"id": "b.n", "severity": "note"},
+    ],
 }
 
 
@@ -36,7 +40,7 @@ class Trees(unittest.TestCase):
 class Expectations(unittest.TestCase):
     def test_each_tells_right_from_wrong(self) -> None:
         run = Run([], 1, json.dumps(REPORT), "")
-        for keyword, right, wrong in (
+        examples = (
             ("absent", "a.c", "a.*"),
             ("check", "a error", "a ok"),
             ("error", "a.b", "a.c"),
@@ -44,11 +48,15 @@ class Expectations(unittest.TestCase):
             ("exit", "1", "0"),
             ("field", "a.b cause ^why$", "a.b cause one"),
             ("fix", "a.b ^one$ !why", "a.b one !two"),
-            ("json", "findings.# 1", "checks.0.id b"),
+            ("json", "findings.# 3", "checks.0.id b"),
+            ("note", "b.n", "b.w"),
             ("stderr", "!.", "."),
             ("stdout", "why", "!why"),
-            ("warnings", "", "a.b"),
-        ):
+            ("warning", "b.w", "b.n"),
+            ("warnings", "b.w", "a.b"),
+        )
+        self.assertCountEqual([example[0] for example in examples], EXPECTATIONS)
+        for keyword, right, wrong in examples:
             with self.subTest(keyword):
                 self.assertIsNone(EXPECTATIONS[keyword](run, *right.split()))
                 self.assertIsNotNone(EXPECTATIONS[keyword](run, *wrong.split()))

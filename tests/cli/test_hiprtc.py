@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness.doctor import contract_violations, run_doctor, scratch_directory
+from harness.doctor import contract_violations, scratch_directory
 from harness.scratch_case import ScratchCase
 from harness.trees import load_tree
 
@@ -29,14 +29,14 @@ class Hiprtc(ScratchCase):
     def setUp(self) -> None:
         super().setUp()
         tree = load_tree("live")
-        tree.files.write_to(self.scratch / "root")
-        self.prefix = Path(f"{self.scratch}/root{tree.variables['prefix']}")
+        tree.files.write_to(self.root)
+        self.prefix = Path(f"{self.root}{tree.variables['prefix']}")
         self.library = self.prefix / f"lib/libhiprtc.so.{tree.variables['hip'].split('.')[0]}"
         self.library.write_bytes(self.built)
 
     def diagnose(self, *options: str, **variables: str) -> None:
         settings = (f"--env={name}={value}" for name, value in variables.items())
-        run = run_doctor(["check", "--format=json", *options, *settings, str(self.prefix)], self.scratch)
+        run = self.doctor("check", "--format=json", *options, *settings, str(self.prefix))
         self.assertFalse(list(contract_violations(run)))
         self.check = next(check for check in run.report["checks"] if check["id"] == "hiprtc")
         if "static build" in (self.check["reason"] or ""):

@@ -7,11 +7,10 @@ import json
 import os
 
 from harness.doctor import Run, run_doctor
+from harness.gpu_code import ALIGNMENT, MIB, vast_bundle
 from harness.scratch_case import ScratchCase
+from harness.texts import MATH_ERROR
 from harness.trees import load_tree
-
-MIB = 1 << 20
-MATH_ERROR = b"/usr/include/c++/12/cmath:45:15: fatal error: 'math.h' file not found\n"
 
 
 class Limits(ScratchCase):
@@ -21,10 +20,6 @@ class Limits(ScratchCase):
 
     def capped(self, *arguments: str, memory_mib: int = 128) -> Run:
         return run_doctor([*arguments, "--format=json"], self.scratch, memory_mib=memory_mib)
-
-    def assert_refused(self, run: Run, pattern: str) -> None:
-        self.assertEqual((run.status, run.stdout, run.stderr.count("\n")), (2, "", 1), run.stderr)
-        self.assertRegex(run.stderr, pattern)
 
     def test_profile_and_waiver_size(self) -> None:
         self.make_root()
@@ -68,6 +63,26 @@ class Limits(ScratchCase):
         findings = self.capped("explain", "log.gz", memory_mib=64).report["findings"]
         self.assertEqual([finding["id"] for finding in findings], ["include-order.libc-first"])
 
+    def test_log_larger_than_memory(self) -> None:
+        lines = (b"x" * 1023 + b"\n") * 1024
+        (self.scratch / "log.gz").write_bytes(gzip.compress(lines) * 96 + gzip.compress(MATH_ERROR))
+        (finding,) = self.capped("explain", "log.gz", memory_mib=64).report["findings"]
+        self.assertEqual((finding["id"], finding["line"]), ("include-order.libc-first", 96 * 1024 + 1))
+
+    def test_the_first_mebibyte_of_such_a_line_is_read(self) -> None:
+        start = (b" " + MATH_ERROR.strip()).rjust(MIB, b"x")
+        (self.scratch / "log.gz").write_bytes(gzip.compress(start) + gzip.compress(b" " * MIB) * 96)
+        findings = self.capped("explain", "log.gz", memory_mib=64).report["findings"]
+        self.assertEqual([finding["id"] for finding in findings], ["include-order.libc-first"])
+
+    def test_compile_database_larger_than_memory(self) -> None:
+        self.make_root()
+        entry = {"directory": "/", "file": "a.hip", "command": "hipcc -c a.hip", "output": "x" * (MIB // 16)}
+        last = {"directory": "/", "file": "b.hip", "command": "hipcc -isystem /usr/include -c b.hip"}
+        (self.scratch / "compile_commands.json").write_text(json.dumps([entry] * 16 * 72 + [last]))
+        findings = self.capped("scan", "--sysroot=root", "compile_commands.json", memory_mib=64).report["findings"]
+        self.assertEqual([finding["id"] for finding in findings], ["include-order.libc-first"])
+
     def test_compile_database_entry_size(self) -> None:
         self.make_root()
         entry = {"directory": "/", "file": "a.hip", "command": "hipcc -D" + "x" * 17 * MIB}
@@ -77,6 +92,16 @@ class Limits(ScratchCase):
     def test_snapshot_size(self) -> None:
         self.make_gigabyte("large.json")
         self.assert_refused(self.capped("--from=large.json", memory_mib=256), "64 MiB")
+
+    def test_compressed_bundle_is_unpacked_only_as_far_as_its_index(self) -> None:
+        self.make_root(tree="no-rocm")
+        for method in ("zlib", "zstd"):
+            for code_offset in (ALIGNMENT, 6144 * MIB):
+                with self.subTest(method, code_offset=code_offset):
+                    (self.root / "bundle").write_bytes(vast_bundle("gfx906", method, code_offset, 4096))
+                    run = self.capped("binary", "--sysroot=root", "--offload-arch=gfx906", "/bundle", memory_mib=256)
+                    self.assertEqual(run.report["files"][0]["targets"], ["gfx906"])
+                    self.assertEqual((run.status, run.report["findings"]), (0, []))
 
     def test_child_output_and_time(self) -> None:
         for name, command, expected in (("floods", "yes", "16 MiB"), ("hangs", "sleep 100", "compile.timeout")):

@@ -6,6 +6,7 @@ import re
 import unittest
 
 from harness.doctor import Run, run_doctor, scratch_directory
+from harness.texts import outside_fences
 from harness.trees import load_tree
 
 
@@ -13,10 +14,6 @@ def report(change: str = "", *arguments: str, tree: str = "debian-13") -> Run:
     with scratch_directory() as scratch:
         load_tree(tree).change(change).files.write_to(scratch / "root")
         return run_doctor([*arguments, f"--sysroot={scratch / 'root'}", "--format=markdown"], scratch)
-
-
-def outside_fences(markdown: str) -> str:
-    return re.sub(r"(?ms)^(`{3,})\w+\n.*?^ {0,3}\1`* *$", "", markdown)
 
 
 class Markdown(unittest.TestCase):
@@ -36,7 +33,20 @@ class Markdown(unittest.TestCase):
     def test_packages_and_pins_of_rocm_alone(self) -> None:
         run = report(
             r"""
-write /var/lib/dpkg/status "Package: rocminfo\nStatus: deinstall ok config-files\nVersion: 1\n\nPackage: rocksdb-tools\nStatus: install ok installed\nVersion: 2\n\nPackage: rocblas\nStatus: install ok unpacked\nMaintainer: Packagers <a@example.org>\nVersion: 3"
+file /var/lib/dpkg/status
+| Package: rocminfo
+| Status: deinstall ok config-files
+| Version: 1
+|
+| Package: rocksdb-tools
+| Status: install ok installed
+| Version: 2
+|
+| Package: rocblas
+| Status: install ok unpacked
+| Maintainer: Packagers <a@example.org>
+| Version: 3
+replace /var/lib/dpkg/status "3\n" 3
 write /etc/apt/preferences.d/pins "Package: *\nPin: release o=repo.radeon.com\n\nPackage: payroll\nPin: version 1\n"
 dir /var/lib/pacman/local/hip-runtime-amd-6.4.1-2 /var/db/pkg/dev-util/hip-6.3.3-r1 /var/db/pkg/app-misc/payroll-1
 """

@@ -9,6 +9,7 @@ import unittest
 from xml.etree import ElementTree
 
 from harness.doctor import Run, run_doctor, scratch_directory
+from harness.texts import outside_fences
 from harness.trees import load_tree
 
 NAME = os.fsdecode(b"odd\nline\x1b[31m\xff\xc2\x9b<b>&\"'```[a](b){0}$(exit)]]>end")
@@ -62,7 +63,7 @@ class OddNames(unittest.TestCase):
 
     def test_markdown(self) -> None:
         for run in self.outputs("markdown"):
-            self.assertNotIn("odd", re.sub(r"(?ms)^(`{3,})\w+\n.*?^ {0,3}\1`* *$", "", run.stdout))
+            self.assertNotIn("odd", outside_fences(run.stdout))
 
     def test_shell_lines(self) -> None:
         (run,) = self.outputs("", (["env", "--sysroot=root", f"/{NAME}/rocm"],))

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
-from typing import Callable
 
-from harness.doctor import TIME_LIMIT, doctor_environment, run_doctor
+from harness.doctor import TIME_LIMIT, doctor_environment
+from harness.processes import all_end, comes_true
 from harness.scratch_case import ScratchCase
+from harness.texts import MATH_ERROR
 
 ROOT = "--sysroot=root"
-MATH_ERROR = "/usr/include/c++/12/cmath:45:15: fatal error: 'math.h' file not found\n"
 READERS = (
     f"{ROOT} --layout=./{{}}",
     f"{ROOT} --waivers={{}}",
@@ -37,20 +35,6 @@ WRITERS = (
     f"snapshot {ROOT}",
     "diff saved saved",
 )
-
-
-def comes_true(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + TIME_LIMIT / 2
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
-
-
-def has_ended(pid: str) -> bool:
-    try:
-        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
-    except OSError:
-        return True
 
 
 class Surroundings(ScratchCase):
@@ -83,7 +67,7 @@ class Surroundings(ScratchCase):
         os.mkfifo(self.scratch / "log")
         pipe = os.open(self.scratch / "log", os.O_RDWR)
         child = self.start("explain log")
-        os.write(pipe, MATH_ERROR.encode() + b"\n" * (1 << 17))
+        os.write(pipe, MATH_ERROR + b"\n" * (1 << 17))
         os.close(pipe)
         self.assertIn("include-order.libc-first", child.communicate(timeout=TIME_LIMIT)[0])
 
@@ -95,14 +79,14 @@ class Surroundings(ScratchCase):
             with self.subTest(target):
                 link.symlink_to(target)
                 self.assertTrue(link.exists())
-                status = run_doctor([ROOT], self.scratch).status
+                status = self.doctor(ROOT).status
                 link.unlink()
                 self.assertEqual(status, 1)
 
     def test_failed_write_is_trouble(self) -> None:
         self.make_root()
-        (self.scratch / "log").write_text(MATH_ERROR)
-        run_doctor(["snapshot", ROOT, "-o", "saved"], self.scratch)
+        (self.scratch / "log").write_bytes(MATH_ERROR)
+        self.assertEqual(self.doctor("snapshot", ROOT, "-o", "saved").status, 0)
         reader, broken_pipe = os.pipe()
         os.close(reader)
         for output in (broken_pipe, os.open("/dev/full", os.O_WRONLY)):
@@ -127,6 +111,6 @@ class Surroundings(ScratchCase):
                 child.send_signal(number)
                 child.communicate(timeout=TIME_LIMIT)
                 self.assertEqual(child.returncode, -number)
-                self.assertTrue(comes_true(lambda: has_ended(shell) and has_ended(sleeper)))
+                self.assertTrue(all_end(shell, sleeper))
                 self.assertFalse(os.path.exists(directory))
                 self.assertEqual(list(self.scratch.glob("rocm-doctor-*")), [])

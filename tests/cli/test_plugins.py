@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import SOURCE_DIR
-from harness.doctor import Run, run_doctor
+from harness.doctor import Run
 from harness.scratch_case import ScratchCase
 
 EXAMPLE = SOURCE_DIR / "doctor/example-check.c"
@@ -23,7 +23,6 @@ GONE = "--env=TMPDIR=/scratch/job-1"
 class Plugins(ScratchCase):
     def setUp(self) -> None:
         super().setUp()
-        self.root = self.scratch / "root"
         if "static build" in self.doctor("list", "checks", "--plugin=./none.so").stderr:
             self.skipTest("a static build has no loadable checks")
         self.make_root()
@@ -37,9 +36,6 @@ class Plugins(ScratchCase):
         module.chmod(0o755)
         return module
 
-    def doctor(self, *arguments: str) -> Run:
-        return run_doctor(arguments, self.scratch)
-
     def check(self, module: Path | str, *options: str) -> Run:
         return self.doctor("check", f"--sysroot={self.root}", f"--plugin={module}", *options)
 
@@ -47,10 +43,8 @@ class Plugins(ScratchCase):
         report = self.check(module, "--format=json", *options).report
         return report["checks"][-1], [found for found in report["findings"] if found["check"] == "x-tmpdir"]
 
-    def expect_refusal(self, module: Path | str, reason: str, *options: str) -> None:
-        run = self.check(module, *options)
-        self.assertEqual((run.status, run.stdout), (2, ""))
-        self.assertRegex(run.stderr, f"refusing the module {re.escape(str(module))}: .*{reason}")
+    def expect_refusal(self, module: Path | str, reason: str) -> None:
+        self.assert_refused(self.check(module), f"refusing the module {re.escape(str(module))}: .*{reason}")
 
     def test_finds_the_fault_and_its_fix_works(self) -> None:
         module = self.build()

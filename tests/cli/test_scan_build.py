@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import json
-import tempfile
-import unittest
-from pathlib import Path
+import re
 from typing import Any
 
-from harness.doctor import Run, run_doctor
 from harness.filesystem import delete_directory
-from harness.trees import load_tree
+from harness.scratch_case import ScratchCase
 
 CLANG = "/opt/rocm-6.4.3/lib/llvm/bin/clang++ -x hip"
 DATABASE, CACHE = "compile_commands.json", "CMakeCache.txt"
 
 
-class BuildDirectory(unittest.TestCase):
+class BuildDirectory(ScratchCase):
     def setUp(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp())
-        self.addCleanup(delete_directory, self.scratch)
-        self.root, self.build = self.scratch / "root", self.scratch / "build"
+        super().setUp()
+        self.build = self.scratch / "build"
         self.build.mkdir()
-        load_tree("opt-rocm-6.4").change("dir /project/plain\nfile /project/shadow/complex").files.write_to(self.root)
+        self.make_root("dir /project/plain\nfile /project/shadow/complex", "opt-rocm-6.4")
         self.findings: list[Any] = []
 
     def write_commands(self, *commands: str) -> None:
@@ -30,21 +26,21 @@ class BuildDirectory(unittest.TestCase):
                    for i, command in enumerate(commands)]
         (self.build / DATABASE).write_text(json.dumps(entries, indent=1))
 
-    def run_doctor(self, *arguments: str) -> Run:
-        run = run_doctor([*arguments, "--format=json"], self.scratch)
-        self.findings = run.report["findings"] if run.status < 2 else []
-        return run
+    def judge(self, *arguments: str) -> None:
+        run = self.doctor(*arguments, "--format=json")
+        self.assertLess(run.status, 2, run.stderr)
+        self.findings = run.report["findings"]
 
-    def scan(self, name: str, *options: str) -> Run:
-        return self.run_doctor("scan", f"--sysroot={self.root}", *options, str(self.build / name))
+    def scan(self, name: str, *options: str) -> None:
+        self.judge("scan", f"--sysroot={self.root}", *options, str(self.build / name))
 
     def scan_command(self, command: str, *options: str) -> None:
         self.write_commands(command)
-        self.assertLess(self.scan(DATABASE, *options).status, 2)
+        self.scan(DATABASE, *options)
 
     def scan_cache(self, text: str, *options: str) -> None:
         (self.build / CACHE).write_text("# A cache\r\n" + text.replace("\n", "\r\n"))
-        self.assertLess(self.scan(CACHE, *options).status, 2)
+        self.scan(CACHE, *options)
 
     def assert_raised(self, finding_id: str, *texts: str) -> Any:
         self.assertEqual([finding["id"] for finding in self.findings], [finding_id])
@@ -56,7 +52,7 @@ class BuildDirectory(unittest.TestCase):
         self.assertEqual(self.findings, [], finding_ids)
 
     def test_with_and_without_an_install(self) -> None:
-        for options in ([], ["--rocm-version=6.4"]):
+        for options in ((), ("--rocm-version=6.4",)):
             for command, finding_id in [
                 (f"{CLANG} -isystem /usr/include", "include-order.libc-first"),
                 ("g++ -isystem/usr/lib/../include", "include-order.libc-first"),
@@ -150,9 +146,8 @@ class BuildDirectory(unittest.TestCase):
                             ('[{"command": "' + "x" * (16 << 20) + '"}]', "limit of 16 MiB")]:
             with self.subTest(cause):
                 (self.build / DATABASE).write_text(text)
-                run = self.scan(DATABASE)
-                self.assertEqual(run.status, 2)
-                self.assertIn(cause, run.stderr)
+                run = self.doctor("scan", f"--sysroot={self.root}", str(self.build / DATABASE))
+                self.assert_refused(run, re.escape(cause))
 
     def test_snapshot(self) -> None:
         self.write_commands(*[f"{CLANG} -DTOKEN=hunter2 -I/project/shadow @flags.rsp"] * 300)
@@ -160,10 +155,10 @@ class BuildDirectory(unittest.TestCase):
         (self.build / CACHE).write_text("KEY:STRING=hunter2\nCMAKE_CXX_FLAGS:STRING=-DKEY=hunter2\n"
                                         "AMDGPU_TARGETS:STRING=gfx906\n")
         ticket = self.scratch / "ticket.json"
-        run_doctor(["snapshot", f"--sysroot={self.root}", f"--build-dir={self.build}", "-o", str(ticket)], self.scratch)
+        self.doctor("snapshot", f"--sysroot={self.root}", f"--build-dir={self.build}", "-o", str(ticket))
         self.assertNotIn("hunter2", ticket.read_text())
         delete_directory(self.build)
-        self.run_doctor("scan", f"--from={ticket}")
+        self.judge("scan", f"--from={ticket}")
         self.assertEqual([finding["id"] for finding in self.findings],
                          ["include-order.libc-first", "build.hides-wrapper", "build.old-targets-name"])
         self.assertIn("300 commands", self.findings[0]["message"])

@@ -7,17 +7,22 @@ import json
 import re
 import unittest
 from pathlib import Path
-from typing import Any, Iterator, Sequence
+from typing import Any, Callable, Iterator, Sequence
 
 from harness import SOURCE_DIR
 from harness.doctor import Run, run_doctor, scratch_directory
 from harness.filesystem import delete_directory
-from harness.trees import load_tree
+from harness.scratch_case import ScratchCase
+from harness.trees import load_tree, tree_names
 
 
 def verdict(run: Run) -> Any:
     return ([(finding["id"], finding["severity"]) for finding in run.report["findings"]],
             [(check["id"], check["status"]) for check in run.report["checks"]])
+
+
+def errors(run: Run) -> set[str]:
+    return {finding["id"] for finding in run.report["findings"] if finding["severity"] == "error"}
 
 
 class Recorded:
@@ -34,7 +39,7 @@ class Recorded:
     def replay(self, *more: str) -> Run:
         return run_doctor([*more, "--format=json", f"--from={self.file}"], self.scratch)
 
-    def edit(self, change: Any) -> None:
+    def edit(self, change: Callable[[Any], object]) -> None:
         document = json.loads(self.file.read_text())
         change(document)
         self.file.write_text(json.dumps(document))
@@ -55,8 +60,8 @@ class Replay(unittest.TestCase):
         self.assertEqual(verdict(ticket.replay(*more)), verdict(ticket.direct(*more)))
 
     def test_every_tree(self) -> None:
-        for path in sorted((SOURCE_DIR / "tests/cli/trees").glob("*.tree")):
-            with self.subTest(path.stem), recorded(path.stem) as ticket:
+        for name in tree_names():
+            with self.subTest(name), recorded(name) as ticket:
                 direct = ticket.direct()
                 delete_directory(ticket.scratch / "root")
                 self.assertEqual(verdict(ticket.replay()), verdict(direct))
@@ -69,7 +74,8 @@ class Replay(unittest.TestCase):
 
     def test_a_name_that_is_not_utf8(self) -> None:
         with recorded("debian-13", r'dir "/srv/\xff\xef\x9e\x80"', "--env=CPATH=/srv/\udcff\uf780") as ticket:
-            directories = [run.report["installs"][0]["builds"][0]["include_dirs"] for run in (ticket.replay(), ticket.direct())]
+            runs = (ticket.replay(), ticket.direct())
+            directories = [run.report["installs"][0]["builds"][0]["include_dirs"] for run in runs]
             self.assertIn("path_base64", directories[0][0])
             self.assertEqual(*directories)
 
@@ -77,7 +83,7 @@ class Replay(unittest.TestCase):
         with recorded("debian-sid", "program /srv/app needed=libamdhip64.so.5 gpu=gfx906") as ticket:
             ticket.take("--binary=/srv/app")
             run = ticket.replay("binary", "--offload-arch=gfx1100")
-            self.assertEqual({"loader.other-major", "kernels.not-built-for-gpu"}, {id for id, level in verdict(run)[0] if level == "error"})
+            self.assertEqual(errors(run), {"loader.other-major", "kernels.not-built-for-gpu"})
 
     def test_what_was_not_recorded_is_skipped(self) -> None:
         with recorded("debian-13") as ticket:
@@ -96,24 +102,21 @@ class Replay(unittest.TestCase):
 
         with recorded("debian-13") as ticket:
             ticket.edit(redact)
-            self.assertIn(ticket.replay().status, (0, 1))
+            run = ticket.replay()
+            self.assertEqual((run.status, dict(verdict(run)[1])["bitcode"]), (0, "skipped"))
 
     def test_format_1_still_opens(self) -> None:
         with scratch_directory() as scratch:
             run = run_doctor(["--format=json", f"--from={SOURCE_DIR}/tests/cli/snapshots/format-1.json"], scratch)
-            errors = {id for id, severity in verdict(run)[0] if severity == "error"}
-            self.assertEqual(errors, {"host-toolchain.cxx-headers-missing", "bitcode.damaged"})
+            self.assertEqual(errors(run), {"host-toolchain.cxx-headers-missing", "bitcode.damaged"})
 
 
-class Refusals(unittest.TestCase):
-    def assert_refused(self, run: Run, reason: str) -> None:
-        self.assertEqual((run.status, run.stdout, run.stderr.count("\n")), (2, "", 1))
-        self.assertIn(reason, run.stderr)
-
+class Refusals(ScratchCase):
     def test_bad_files(self) -> None:
         with recorded("debian-13") as ticket:
             whole = ticket.file.read_text()
-            for text, reason in ((whole[:5000], "cut off"), (whole.replace('"format": 1', '"format": 2'), "newer rocm-doctor"),
+            for text, reason in ((whole[:5000], "cut off"),
+                                 (whole.replace('"format": 1', '"format": 2'), "newer rocm-doctor"),
                                  ("{}", "not a rocm-doctor snapshot"), ("", "not a rocm-doctor snapshot")):
                 ticket.file.write_text(text)
                 self.assert_refused(ticket.replay(), reason)
@@ -138,8 +141,9 @@ class Privacy(unittest.TestCase):
             write /home/alice/.bashrc "export DB_PASS=hunter2\\nexport ROCM_PATH=/data/alice/rocm\\n"
             file /home/alice/venv/lib/python3.12/site-packages/secret_project/__init__.py
         """
-        variables = ("HOME=/home/alice", "USER=alice", "ROCM_PATH=/data/alice/rocm", "VIRTUAL_ENV=/home/alice/venv", "DB_PASS=hunter2",
-                     "ROCM_API_TOKEN=hunter2", "ROCM_INDEX=https://bob:hunter2@example.org/x?token=hunter2",
+        variables = ("HOME=/home/alice", "USER=alice", "ROCM_PATH=/data/alice/rocm", "VIRTUAL_ENV=/home/alice/venv",
+                     "DB_PASS=hunter2", "ROCM_API_TOKEN=hunter2",
+                     "ROCM_INDEX=https://bob:hunter2@example.org/x?token=hunter2",
                      "ROCR_VISIBLE_DEVICES=GPU-0123456789abcdef", "HIP_LOG_DIR=/logs/gpubox/malice")
         with recorded("therock-pip", change, *(f"--env={variable}" for variable in variables)) as ticket:
             text = ticket.file.read_text()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import unittest
 from pathlib import Path
 
@@ -20,7 +19,7 @@ def write_program(path: Path, log: Path, comment: str = "") -> None:
 class Launchers(unittest.TestCase):
     def test_only_the_payload_is_run(self) -> None:
         with scratch_directory() as scratch:
-            venv, log = scratch.resolve() / "venv", scratch / "started"
+            venv, log = scratch / "venv", scratch / "started"
             core = venv / "lib/python3.12/site-packages/_rocm_sdk_core"
             for name in SCRIPTS:
                 write_program(venv / "bin" / name, log, "from rocm_sdk_core._cli import main")
@@ -29,17 +28,17 @@ class Launchers(unittest.TestCase):
             (venv / "pyvenv.cfg").touch()
             (core.parent / "rocm_sdk_core-7.10.0.dist-info").mkdir()
             for arguments in (
-                [],
-                [str(venv)],
-                [f"--compiler={venv}/bin/hipcc"],
-                [f"--compiler={venv}/bin/amdclang++"],
-                ["--", "hipcc", "-c", "a.hip"],
+                (),
+                (str(venv),),
+                (f"--compiler={venv}/bin/hipcc",),
+                (f"--compiler={venv}/bin/amdclang++",),
+                ("--", "hipcc", "-c", "a.hip"),
             ):
                 with self.subTest(arguments=arguments):
                     log.write_text("", encoding="utf-8")
                     path = f"--env=PATH={venv}/bin:/usr/bin:/bin"
                     run = run_doctor(["check", "--format=json", path, *arguments], scratch)
-                    self.assertEqual(json.loads(run.stdout)["installs"][0]["prefix"], str(core))
+                    self.assertEqual(run.report["installs"][0]["prefix"], str(core))
                     started = {Path(line).parent for line in log.read_text(encoding="utf-8").splitlines()}
                     self.assertTrue(started)
                     self.assertNotIn(venv / "bin", started)

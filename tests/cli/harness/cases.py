@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import CLI_DIR
-from .doctor import Run, contract_violations, run_doctor, scratch_directory
+from .doctor import Run, contract_violations, give_to_other_user, run_doctor, scratch_directory
 from .expectations import EXPECTATIONS
 from .syntax import DescriptionError, Statement, parse_file, split_setting
 from .trees import load_tree
@@ -35,8 +34,6 @@ class Case:
 
     def run(self) -> None:
         """Raises AssertionError unless every expectation holds."""
-        if self.select("unprivileged") and os.geteuid() == 0:
-            raise unittest.SkipTest("permissions do not stop root")
         with scratch_directory() as scratch:
             tree = load_tree(*self.tree)
             tree.variables["root"] = str(scratch / "root")
@@ -48,18 +45,25 @@ class Case:
 
     def start(self, scratch: Path) -> Run:
         arguments, variables = self.words("args"), self.words("env")
+        options = self.words("command") or ["check"]
         if self.mode == "bare":
-            return run_doctor(arguments, scratch, dict(map(split_setting, variables)))
-        command = self.words("command") or ["check"]
-        options = command if self.mode == "text" else [*command, "--format=json"]
-        if self.mode == "live":
-            return run_doctor(options + arguments, scratch, dict(map(split_setting, variables)))
-        options += [f"--sysroot={scratch / 'root'}", *(f"--env={variable}" for variable in variables)]
-        return run_doctor(options + arguments, scratch)
+            options = []
+        elif self.mode != "text":
+            options.append("--format=json")
+        if self.mode in ("json", "text"):
+            options += [f"--sysroot={scratch / 'root'}", *(f"--env={variable}" for variable in variables)]
+            variables = []
+        groups: list[int] | None = None
+        if self.select("unprivileged") and os.geteuid() == 0:
+            give_to_other_user(scratch)
+            groups = []
+        return run_doctor(options + arguments, scratch, dict(map(split_setting, variables)), groups=groups)
 
     def judge(self, run: Run) -> None:
         has_report = self.mode in ("json", "live") and run.status != 2
         complaints = list(contract_violations(run)) if has_report else []
+        if run.status == 2 and not self.select("exit"):
+            complaints.append("the run was refused, which only a case with `exit 2` may expect")
         for statement in self.select(*EXPECTATIONS):
             try:
                 complaint = EXPECTATIONS[statement.words[0]](run, *statement.words[1:])

@@ -90,6 +90,12 @@ def _chmod(tree: FileSystem, _body: str, mode: str, *patterns: str) -> None:
         tree.nodes[path] = tree.nodes[path]._replace(mode=int(mode, 8))
 
 
+def _symbol(word: str, weak: bool) -> Symbol:
+    name, _, rest = word.partition("@")
+    version, _, file = rest.partition("@")
+    return Symbol(name, version, file, weak)
+
+
 def _describe_elf(settings: tuple[str, ...]) -> elf.Elf:
     description, code = elf.Elf(), gpu_code.GpuCode()
     for name, value in map(split_setting, settings):
@@ -103,7 +109,7 @@ def _describe_elf(settings: tuple[str, ...]) -> elf.Elf:
             setattr(description, name, value)
         elif name in ("defines", "uses", "weak"):
             symbols = description.defines if name == "defines" else description.uses
-            symbols += (Symbol(*word.split("@"))._replace(weak=name == "weak") for word in value.split(",") if word)
+            symbols += (_symbol(word, weak=name == "weak") for word in value.split(",") if word)
         elif name == "stack" and value in ("exec", "none"):
             description.stack = value
         elif name == "machine":

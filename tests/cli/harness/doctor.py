@@ -8,6 +8,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from .filesystem import delete_directory
 
 TIME_LIMIT = 60
 CPU_SECONDS_CAP = 20
+OTHER_USER = 4001
 INHERITED_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "GCOV_PREFIX", "LLVM_PROFILE_FILE")
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
 SEVERITIES = ("error", "warning", "note")
@@ -78,17 +80,31 @@ def _apply_caps(memory_mib: int | None) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory_mib << 20, memory_mib << 20))
 
 
+def give_to_other_user(scratch: Path) -> None:
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, OTHER_USER, OTHER_USER, follow_symlinks=False)
+
+
 def run_doctor(
-    arguments: Sequence[str], scratch: Path, variables: Mapping[str, str] | None = None, memory_mib: int | None = None
+    arguments: Sequence[str],
+    scratch: Path,
+    variables: Mapping[str, str] | None = None,
+    memory_mib: int | None = None,
+    groups: Sequence[int] | None = None,
 ) -> Run:
     """Runs $ROCM_DOCTOR in SCRATCH. A hang, a crash or a sanitizer report fails the test.
 
     MEMORY_MIB caps its processor time, and its address space unless a sanitizer needs terabytes of that.
+    With GROUPS it runs as OTHER_USER, a member of those; that needs root.
     """
+    program, user = os.environ["ROCM_DOCTOR"], None
+    if groups is not None:
+        # That user may not be able to reach the build directory.
+        program, user = shutil.copy(program, scratch), OTHER_USER
     caps = functools.partial(_apply_caps, None if _is_sanitized() else memory_mib) if memory_mib else None
     try:
         child = subprocess.run(
-            [os.environ["ROCM_DOCTOR"], *arguments],
+            [program, *arguments],
             cwd=scratch,
             env={**doctor_environment(scratch), **(variables or {})},
             stdin=subprocess.DEVNULL,
@@ -96,6 +112,9 @@ def run_doctor(
             timeout=TIME_LIMIT,
             check=False,
             preexec_fn=caps,
+            user=user,
+            group=user,
+            extra_groups=groups,
         )
     except subprocess.TimeoutExpired as error:
         raise AssertionError(f"still running after {TIME_LIMIT} s") from error

@@ -99,7 +99,8 @@ def _add_symbol_sections(image: Image, elf: Elf, names: StringTable) -> list[tup
     table = SymbolTable(elf.defines, elf.uses)
     symbols = Section(".dynsym", SHT_DYNSYM, table.symbols(names.add), link=".dynstr", info=1, entry_size=SYMBOL.size)
     hashes = Section(".gnu.hash", SHT_GNU_HASH, table.gnu_hash(), link=".dynsym")
-    entries = [(DT_SYMTAB, image.add(symbols).offset), (DT_SYMENT, SYMBOL.size), (DT_GNU_HASH, image.add(hashes).offset)]
+    entries = [(DT_SYMTAB, image.add(symbols).offset), (DT_SYMENT, SYMBOL.size)]
+    entries.append((DT_GNU_HASH, image.add(hashes).offset))
     if table.index:
         versions = Section(".gnu.version", SHT_VERSYM, table.symbol_versions(), link=".dynsym", entry_size=2)
         entries.append((DT_VERSYM, image.add(versions).offset))

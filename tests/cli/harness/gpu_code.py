@@ -9,12 +9,14 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from .elf import FILE_HEADER
+from .elf import ET_DYN, FILE_HEADER
 
 BUNDLE_MAGIC = "__CLANG_OFFLOAD_BUNDLE__"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 HOST_ID = "host-x86_64-unknown-linux-gnu-"
 ALIGNMENT, LARGEST_ZSTD_BLOCK = 4096, 1 << 17
-ET_DYN, EM_AMDGPU, ELFOSABI_AMDGPU_HSA = 3, 224, 64
+MIB = 1 << 20
+EM_AMDGPU, ELFOSABI_AMDGPU_HSA = 224, 64
 # From LLVM's ELF.h, and not from checks/data/, which these files test.
 MACHINES = {
     "gfx803": 0x2A, "gfx900": 0x2C, "gfx902": 0x2D, "gfx906": 0x2F, "gfx908": 0x30, "gfx90a": 0x3F, "gfx90c": 0x32,
@@ -25,6 +27,10 @@ MACHINES = {
 }
 FEATURE_FLAGS = {"xnack-": 0x200, "xnack+": 0x300, "sramecc-": 0x800, "sramecc+": 0xC00}
 VERSION_3_FEATURE_FLAGS = {"xnack-": 0, "xnack+": 0x100, "sramecc-": 0, "sramecc+": 0x200}
+# The tags of the short and the long form, and the length from which the long one is used.
+MESSAGEPACK_FORMS: dict[type, tuple[int, int, int]] = {
+    str: (0xA0, 0xDA, 32), list: (0x90, 0xDC, 16), dict: (0x80, 0xDE, 16),
+}
 
 
 @dataclass
@@ -53,7 +59,9 @@ class GpuCode:
         data = b""
         for targets in self.bundles:
             bundle = _plain_bundle(targets, self.code_object_version)
-            data = _aligned(data) + (bundle if self.form == "plain" else _compress(bundle, self.form, self.bundle_version))
+            if self.form != "plain":
+                bundle = _compress(bundle, self.form, self.bundle_version)
+            data = _aligned(data) + bundle
         return data
 
     def sections(self) -> dict[str, bytes]:
@@ -100,7 +108,7 @@ def _plain_bundle(targets: list[str], version: int) -> bytes:
 
 def _zstd_frame(data: bytes) -> bytes:
     """A frame of stored blocks, since Python has no zstd."""
-    frame = b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(data))
+    frame = ZSTD_MAGIC + b"\xa0" + struct.pack("<I", len(data))
     for start in range(0, len(data), LARGEST_ZSTD_BLOCK):
         block = data[start : start + LARGEST_ZSTD_BLOCK]
         frame += (len(block) << 3 | (start + len(block) == len(data))).to_bytes(3, "little") + block
@@ -118,11 +126,31 @@ def _compress(bundle: bytes, method: str, version: int) -> bytes:
     return b"CCOB" + struct.pack("<2H", version, method == "zstd") + sizes + hashlib.md5(bundle).digest()[:8] + payload
 
 
+def _zeros_after(head: bytes, mebibytes: int, method: str) -> bytes:
+    """A stream of HEAD and then zeros, which stops without a proper end."""
+    if method == "zlib":
+        packer = zlib.compressobj(9)
+        start, zeros = (packer.compress(data) + packer.flush(zlib.Z_FULL_FLUSH) for data in (head, bytes(MIB)))
+        return start + zeros * mebibytes
+    window = bytes([0, 27 - 10 << 3])  # 128 MiB, the most that zstd takes unasked
+    stored = (len(head) << 3).to_bytes(3, "little") + head
+    run_of_zeros = (LARGEST_ZSTD_BLOCK << 3 | 2).to_bytes(3, "little") + b"\0"
+    return ZSTD_MAGIC + window + stored + run_of_zeros * (mebibytes * MIB // LARGEST_ZSTD_BLOCK)
+
+
+def vast_bundle(target: str, method: str, code_offset: int, mebibytes: int) -> bytes:
+    """A compressed bundle that unpacks to MEBIBYTES, and breaks off there, at half of the size that it states."""
+    name, size = f"hipv4-amdgcn-amd-amdhsa--{target}".encode(), 2 * mebibytes * MIB
+    index = BUNDLE_MAGIC.encode() + struct.pack("<4Q", 1, code_offset, size - code_offset, len(name)) + name
+    payload = _zeros_after(_aligned(index) + code_object(target, 5), mebibytes, method)
+    return b"CCOB" + struct.pack("<2H2Q8x", 3, method == "zstd", 32 + len(payload), size) + payload
+
+
 def _pack(value: Any) -> bytes:
     """MessagePack."""
     if isinstance(value, int):
         return struct.pack(">BI", 0xCE, value)
-    short, long, limit = {str: (0xA0, 0xDA, 32), list: (0x90, 0xDC, 16), dict: (0x80, 0xDE, 16)}[type(value)]
+    short, long, limit = MESSAGEPACK_FORMS[type(value)]
     if isinstance(value, str):
         body = value = os.fsencode(value)
     else:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import unittest
 
-from harness.doctor import scratch_directory
-from harness.trees import load_tree
+from .doctor import Run, run_doctor, scratch_directory
+from .trees import load_tree
 
 
 class ScratchCase(unittest.TestCase):
@@ -14,6 +14,14 @@ class ScratchCase(unittest.TestCase):
         stack = contextlib.ExitStack()
         self.addCleanup(stack.close)
         self.scratch = stack.enter_context(scratch_directory())
+        self.root = self.scratch / "root"
 
     def make_root(self, change: str = "", tree: str = "debian-13") -> None:
-        load_tree(tree).change(change).files.write_to(self.scratch / "root")
+        load_tree(tree).change(change).files.write_to(self.root)
+
+    def doctor(self, *arguments: str) -> Run:
+        return run_doctor(arguments, self.scratch)
+
+    def assert_refused(self, run: Run, pattern: str) -> None:
+        self.assertEqual((run.status, run.stdout, run.stderr.count("\n")), (2, "", 1), run.stderr)
+        self.assertRegex(run.stderr, pattern)

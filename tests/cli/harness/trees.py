@@ -40,7 +40,7 @@ class Tree:
         return self
 
     def apply(self, statements: Iterable[Statement], arguments: dict[str, str] | None = None) -> None:
-        unused, scope = dict(arguments or {}), ChainMap({}, self.variables)
+        unused, scope = dict(arguments or {}), ChainMap[str, str]({}, self.variables)
         for statement in statements:
             try:
                 self._execute(statement, scope, unused)
