@@ -32,7 +32,7 @@ def time_ratio(sandbox: Sandbox, title: str, ours: Sequence[str], peer: Sequence
                                 "--export-json=times.json", shlex.join(ours), shlex.join(peer)])
         for samples, result in zip(times, json.loads(_must_succeed(sandbox, ["cat", "times.json"]))["results"]):
             samples.extend(run["time_wall_clock"]["value"] for run in result["measurements"])
-    our_time, peer_time = map(statistics.median, times)
+    our_time, peer_time = (statistics.median(samples) for samples in times)
     detail = f" ({our_time * 1000:.1f} ms against {peer_time * 1000:.1f} ms, medians of {len(times[0])})"
     return Figure(title, our_time / peer_time, limit, "times", detail)
 

@@ -9,12 +9,12 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "real"))
 
-from harness import runner, scene, suite
-from harness.cases import Case
-from harness.doctor import Doctor
-from harness.installs import INSTALLS
-from harness.roots import BuildError
-from harness.sandbox import HarnessError
+from harness import runner, scene, suite  # noqa: E402
+from harness.cases import Case  # noqa: E402
+from harness.doctor import Doctor  # noqa: E402
+from harness.installs import INSTALLS  # noqa: E402
+from harness.roots import BuildError  # noqa: E402
+from harness.sandbox import HarnessError  # noqa: E402
 
 BENCHMARKS = suite.modules(HERE / "benchmarks")
 INSTALL = INSTALLS["sid"]

@@ -76,7 +76,8 @@ def logs() -> Seeds:
     for row in (SOURCE / "tests/cli/messages.tsv").read_text(encoding="utf-8").splitlines()[1::8]:
         message = row.partition("\t")[2]
         text = f"2025-01-02T03:04:05.6Z \x1b[1m{message}\x1b[0m\r\n> &quot;{message}&#39;<br>\n"
-        yield from (("log", data) for data in (text.encode(), text.encode("utf-16"), gzip.compress(text.encode(), mtime=0)))
+        for data in (text.encode(), text.encode("utf-16"), gzip.compress(text.encode(), mtime=0)):
+            yield "log", data
 
 
 def snapshots() -> Seeds:

@@ -39,4 +39,5 @@ def figures(sandbox: Sandbox) -> Iterator[Figure]:
         raise HarnessError("`scan` missed some of what was planted")
     ripgrep = ["rg", "--fixed-strings", "--line-number", *(f"--regexp={name}" for name in names()), "/tmp/tree"]
     yield time_ratio(sandbox, "scan on 300 MB against ripgrep", ours, ripgrep, limit=1.5, runs_per_round=2)
-    yield time_ratio(sandbox, "scan on ten times the sources", ours, scan("/tmp/tree/small"), limit=12, runs_per_round=2)
+    yield time_ratio(sandbox, "scan on ten times the sources", ours, scan("/tmp/tree/small"), limit=12,
+                     runs_per_round=2)
