@@ -24,14 +24,21 @@ static strings known_names(const char *section)
     return names;
 }
 
-/* A NULL name finds the first key of the section. */
-static size_t find_key(const char *section, const char *name)
+/* Looks from that key on. A NULL name finds the first key of the section. */
+static size_t find_key(size_t key, const char *section, const char *name)
 {
-    size_t key = 0;
     while (key < PROFILE_KEY_COUNT && !(str_equal(profile_keys[key].section, section) &&
                                         (!name || str_equal(profile_keys[key].name, name))))
         key++;
     return key;
+}
+
+static bool is_variable(const char *name)
+{
+    for (const char *const *known = profile_variables; *known; known++)
+        if (str_equal(*known, name))
+            return true;
+    return isupper((unsigned char)*name) || str_starts(name, PROFILE_OWN_NAME);
 }
 
 static const char *check_variables(const char *value)
@@ -40,8 +47,7 @@ static const char *check_variables(const char *value)
         if (!strchr(open, '}'))
             return "'${' is never closed";
         const char *name = str_until(open + 2, "}");
-        if (!isupper((unsigned char)*name) && !str_starts(name, PROFILE_OWN_NAME) &&
-            !strings_contain(strings_from(profile_variables), name))
+        if (!is_variable(name))
             return unknown_name("variable", name, strings_from(profile_variables));
     }
     return NULL;
@@ -94,11 +100,12 @@ static const char *read_section(struct profile *profile, const struct ini_sectio
 {
     const char *name = str_lower(section->name);
     *line = section->line;
-    if (find_key(name, NULL) == PROFILE_KEY_COUNT)
+    const size_t first = find_key(0, name, NULL);
+    if (first == PROFILE_KEY_COUNT)
         return unknown_name("section", section->name, known_names(NULL));
     FOR_EACH (entry, section->entries) {
         *line = entry->line;
-        const size_t key = find_key(name, entry->key);
+        const size_t key = find_key(first, name, entry->key);
         if (key == PROFILE_KEY_COUNT)
             return unknown_name("key", entry->key, known_names(name));
         if (key == LAYOUT_INHERITS)
