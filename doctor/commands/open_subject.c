@@ -182,6 +182,7 @@ static const char *prepare(struct subject *subject, const struct options *given,
 const struct subject *open_subject(const struct options *options, const struct subject_request *request)
 {
     struct subject *subject = NEW(struct subject);
+    subject->header_walks = NEW(struct map);
     if (!(subject->catalog = open_catalog(options)))
         return NULL;
     const char *error = prepare(subject, options, request);

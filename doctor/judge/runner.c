@@ -174,11 +174,9 @@ static void settle(const struct session *session)
 static void run_session(const struct session *session, build_requests routes)
 {
     const struct subject *subject = session->subject;
-    const struct build *latest = NULL;
-    FOR_EACH (route, routes) {
-        latest = build_model(&subject->machine, subject->discovery.judged, route, latest);
-        LIST_PUSH(&session->report->builds, latest);
-    }
+    FOR_EACH (route, routes)
+        LIST_PUSH(&session->report->builds,
+                  build_model(&subject->machine, subject->discovery.judged, route, subject->header_walks));
     run_probes(session);
     FOR_EACH (check, session->selection->running)
         run_check(session, *check);

@@ -16,7 +16,8 @@ struct subject {
     bool has_command;
     strings command_arguments;
     strings named_targets;
-    attachments attachments; /* those of the snapshot, with --from */
+    attachments attachments;  /* those of the snapshot, with --from */
+    struct map *header_walks; /* shared with the copies that trials make */
 };
 
 typedef LIST(struct build_request) build_requests;

@@ -1,6 +1,6 @@
 #include "model/build.h"
 
-#include "base/path.h"
+#include "base/shell.h"
 #include "base/str.h"
 #include "model/data.h"
 
@@ -62,17 +62,32 @@ static strings root_headers(struct host *host, const struct build *build)
     return roots;
 }
 
-/* All that following the headers depends on. It is most of a run's time, and routes mostly agree. */
-static strings walk_inputs(struct host *host, const struct build *build)
+/* All that following the headers depends on. */
+static const char *walk_key(const struct build *build, strings roots)
 {
-    strings inputs = root_headers(host, build);
-    strings_add(&inputs, build->clang->real);
+    strings inputs = strings_copy(roots);
+    strings_add(&inputs, str_format("clang %d", build->clang->major));
     FOR_EACH (entry, build->includes.dirs)
-        strings_add(&inputs, entry->real);
+        strings_add(&inputs, str_format("%d%s", (int)entry->role, entry->real));
     FOR_EACH (flag, build->flags)
         if (str_equal(flag->name, "-D") || str_equal(flag->name, "-U"))
             strings_add(&inputs, str_concat(flag->name, flag->value));
-    return inputs;
+    return shell_join(inputs);
+}
+
+/* It is most of a build's time, and routes and trials mostly agree. */
+static struct header_walk walk_once(const struct machine *machine, const struct build *build,
+                                    struct map *walks)
+{
+    const strings roots = root_headers(machine->host, build);
+    const char *key = walk_key(build, roots);
+    struct header_walk *walk = map_get(walks, key);
+    if (!walk) {
+        walk = NEW(struct header_walk);
+        *walk = headers_walk(machine, build->clang, build->flags, &build->includes, roots);
+        map_put(walks, key, walk);
+    }
+    return *walk;
 }
 
 static void model_clang(const struct machine *machine, struct build *build, arguments given)
@@ -90,7 +105,7 @@ static void model_clang(const struct machine *machine, struct build *build, argu
 }
 
 const struct build *build_model(const struct machine *machine, const struct install *install,
-                                const struct build_request *request, const struct build *earlier)
+                                const struct build_request *request, struct map *walks)
 {
     const size_t mark = host_doubt_mark(machine->host);
     struct build *build = NEW(struct build);
@@ -109,12 +124,7 @@ const struct build *build_model(const struct machine *machine, const struct inst
     build->clang = clang_identify(machine, install, build->compiler);
     if (build->clang) {
         model_clang(machine, build, for_clang);
-        const bool reusable =
-            earlier && earlier->clang &&
-            strings_equal(walk_inputs(machine->host, build), walk_inputs(machine->host, earlier));
-        build->headers = reusable ? earlier->headers
-                                  : headers_walk(machine, build->clang, build->flags, &build->includes,
-                                                 root_headers(machine->host, build));
+        build->headers = walk_once(machine, build, walks);
     }
     build->doubt = host_doubt_since(machine->host, mark);
     host_forget_doubts(machine->host, mark);

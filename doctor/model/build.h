@@ -37,9 +37,9 @@ struct build {
     const struct doubt *doubt;
 };
 
-/* earlier is another build on the same machine whose work may be reused, or NULL. */
+/* walks keeps the header walks of the builds on one host, so that none is made twice. */
 const struct build *build_model(const struct machine *machine, const struct install *install,
-                                const struct build_request *request, const struct build *earlier);
+                                const struct build_request *request, struct map *walks);
 const char *route_name(enum route route);
 
 #endif

@@ -17,7 +17,7 @@ static int install_clang(const struct subject *subject)
     if (!routes.count)
         return 0;
     const struct build *build =
-        build_model(&subject->machine, subject->discovery.judged, &routes.items[0], NULL);
+        build_model(&subject->machine, subject->discovery.judged, &routes.items[0], subject->header_walks);
     return build->clang ? build->clang->major : 0;
 }
 
