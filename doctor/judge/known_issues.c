@@ -57,8 +57,7 @@ static const char *target_fitting(strings affected, strings targets)
     FOR_EACH (target, targets) {
         if (strings_contain(affected, target_processor(*target)))
             return target_processor(*target);
-        const strings members =
-            ini_words(data_section("wheels.ini", str_concat("family ", *target)), "covers");
+        const strings members = family_members(*target);
         FOR_EACH (member, members)
             if (strings_contain(affected, *member))
                 return str_format("%s (of the family %s)", *member, *target);

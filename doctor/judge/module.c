@@ -2,7 +2,6 @@
 #include "judge/module.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "base/str.h"
 #include "host/content.h"
@@ -199,11 +198,10 @@ static void describe(struct rocm_doctor_finding *finding, enum rocm_doctor_field
     }
 }
 
-/* The name goes into a shell line unquoted. */
+/* No quoting makes another name one that a shell can set. */
 static bool accepts_variable(struct rocm_doctor_finding *finding, const char *name)
 {
-    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
-    if (!str_empty(name) && !name[strspn(name, letters)] && !isdigit((unsigned char)*name))
+    if (!str_empty(name) && !name[identifier_length(name)] && !isdigit((unsigned char)*name))
         return true;
     finding->run->mistake = str_format("would set '%s', which is no variable name", str_or(name, ""));
     return false;

@@ -49,23 +49,19 @@ static strings install_fact(const struct check_run *run, const char *key)
     return (strings){0};
 }
 
-static strings wrapper_names(const struct clang *clang, const char *key)
-{
-    return strings_words(strings_join(clang_facts(clang, "cuda-wrappers", key), " "));
-}
-
 static strings wrappers_fact(const struct build *build, const char *key)
 {
     if (str_equal(key, "shipped")) {
         /* AMD's snapshot of clang N may lack what N gained late. */
         struct clang certain = *build->clang;
         certain.major -= certain.lineage != LINEAGE_UPSTREAM && certain.major;
-        return wrapper_names(&certain, "has");
+        return clang_fact_words(&certain, "cuda-wrappers", "has");
     }
     if (str_equal(key, "essential")) {
         const char *standard = str_or(flags_value(build->flags, "-std"),
                                       strings_first(clang_facts(build->clang, "defaults", "standard")));
-        return wrapper_names(build->clang, str_ends(standard, "++11") ? "essential-in-c++11" : "essential");
+        return clang_fact_words(build->clang, "cuda-wrappers",
+                                str_ends(standard, "++11") ? "essential-in-c++11" : "essential");
     }
     if (str_equal(key, "used"))
         return yes_if(build->hip.uses_wrappers);

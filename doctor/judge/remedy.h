@@ -1,4 +1,4 @@
-/* Fixes that several checks offer. Each adds steps or advice to a finding, and does nothing in a trial. */
+/* Fixes that several checks offer. Each adds steps or advice to a finding; the costly ones skip a trial. */
 #ifndef JUDGE_REMEDY_H
 #define JUDGE_REMEDY_H
 

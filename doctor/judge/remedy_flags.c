@@ -128,12 +128,9 @@ void remedy_rewrite(const struct check_run *run, struct finding *finding, argume
         finding_advise(finding, "%s in the command", change);
         return;
     }
-    if (first->kind == ORIGIN_HIPCC) {
+    if (first->kind == ORIGIN_HIPCC)
         finding->path = first->name;
-        finding_advise(finding, "%s in %s", change, first->name);
-        return;
-    }
-    if (first->kind == ORIGIN_CLANG) {
+    if (first->kind == ORIGIN_HIPCC || first->kind == ORIGIN_CLANG) {
         finding_advise(finding, "%s in %s", change, first->name);
         return;
     }
@@ -153,17 +150,15 @@ void remedy_assign(const struct check_run *run, struct finding *finding, const c
     const char *name = str_until(assignment, "=");
     const char *value = assignment + strlen(name) + 1;
     const char *present = str_or(vars_get(run->machine->env, name), "");
+    const char *rest = *present ? str_concat(":", present) : "";
     const char *kind = ini_get(data_section("variables.ini", name), "kind");
-    struct origin place = {.kind = ORIGIN_VARIABLE, .name = name, .text = present, .start = ADDITION};
-    if (str_equal(kind, "flags") && str_starts(value, present)) {
+    const struct origin place = {.kind = ORIGIN_VARIABLE, .name = name, .text = present, .start = ADDITION};
+    if (str_equal(kind, "flags") && str_starts(value, present))
         add_edit(run, finding, &place, str_trim(value + strlen(present)));
-    } else if (str_equal(kind, "list") && str_ends(value, present)) {
-        place.kind = ORIGIN_PATH_LIST;
-        add_edit(run, finding, &place,
-                 str_slice(value, strlen(value) - strlen(present) - (*present != '\0')));
-    } else {
+    else if (str_equal(kind, "list") && str_ends(value, rest))
+        remedy_prepend(run, finding, name, str_slice(value, strlen(value) - strlen(rest)));
+    else
         finding_set_variable(finding, name, value);
-    }
 }
 
 void remedy_prepend(const struct check_run *run, struct finding *finding, const char *name,

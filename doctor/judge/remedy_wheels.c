@@ -71,7 +71,8 @@ void remedy_pip_uninstall(const struct check_run *run, struct finding *finding, 
     remedy_run(run, finding, site->path, argv);
 }
 
-void remedy_reinstall_wheel(const struct check_run *run, struct finding *finding, const struct site *site,
+/* At the version of the core wheel. */
+static void reinstall_wheel(const struct check_run *run, struct finding *finding, const struct site *site,
                             const char *name)
 {
     remedy_pip_install(run, finding, site, site_index(site, site->version),
@@ -81,7 +82,7 @@ void remedy_reinstall_wheel(const struct check_run *run, struct finding *finding
 void remedy_expand_devel(const struct check_run *run, struct finding *finding, const struct site *site)
 {
     if (!site_part(site, "rocm"))
-        remedy_reinstall_wheel(run, finding, site, "rocm");
+        reinstall_wheel(run, finding, site, "rocm");
     const struct python python = python_of(run->host, site);
     const char *script = path_join(python.root, "bin/rocm-sdk");
     remedy_run(run, finding, site->path,
@@ -93,7 +94,7 @@ void remedy_expand_devel(const struct check_run *run, struct finding *finding, c
 void remedy_renew_devel(const struct check_run *run, struct finding *finding, const struct site *site)
 {
     if (!site->devel_archive)
-        remedy_reinstall_wheel(run, finding, site, "rocm-sdk-devel");
+        reinstall_wheel(run, finding, site, "rocm-sdk-devel");
     remedy_expand_devel(run, finding, site);
 }
 
@@ -107,7 +108,7 @@ bool remedy_restore_wheel(const struct check_run *run, struct finding *finding, 
     if (path && !path_within(host_nearest_real_path(run->host, path), directory) &&
         !path_within(path, run->install->prefix))
         return false;
-    remedy_reinstall_wheel(run, finding, site, "rocm-sdk-core");
+    reinstall_wheel(run, finding, site, "rocm-sdk-core");
     /* Hard links keep the old bytes. */
     if (site_scripts_use_devel(site) || str_equal(prefix, site->devel))
         remedy_renew_devel(run, finding, site);

@@ -10,9 +10,6 @@ void remedy_pip_install(const struct check_run *run, struct finding *finding, co
                         const char *index, strings words);
 void remedy_pip_uninstall(const struct check_run *run, struct finding *finding, const struct site *site,
                           strings names);
-/* Installs the wheel again, at the version of the core wheel. */
-void remedy_reinstall_wheel(const struct check_run *run, struct finding *finding, const struct site *site,
-                            const char *name);
 void remedy_expand_devel(const struct check_run *run, struct finding *finding, const struct site *site);
 /* The same, after bringing back the archive if it has been used up. */
 void remedy_renew_devel(const struct check_run *run, struct finding *finding, const struct site *site);

@@ -95,7 +95,7 @@ static void model_clang(const struct machine *machine, struct build *build, argu
     const struct clang *clang = build->clang;
     build->flags = clang_effective_flags(machine, clang, given, &build->argument_fault);
     build->is_hip = compiles_hip(&build->request, build->flags);
-    build->resource_dir = str_or(flags_value(build->flags, "-resource-dir"), clang->resource_dir);
+    build->resource_dir = clang_resource_dir(clang, build->flags);
     choose_targets(build);
     build->candidates = rocm_candidates_for(machine, clang, build->flags);
     build->hip = hip_detect(machine, clang, build->flags, &build->candidates);

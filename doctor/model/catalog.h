@@ -10,7 +10,7 @@ struct catalog {
 
 /* Adds the given profile files to the shipped ones. On failure NULL, and *error is "FILE:LINE: cause". */
 const struct catalog *catalog_load(strings files, const char **error);
-/* The profile of that file or id, or else all that have that layout name. */
+/* All the profiles that have that layout name, or else the one of that id or file. */
 struct catalog catalog_select(const struct catalog *catalog, const char *name);
 strings catalog_names(const struct catalog *catalog);
 

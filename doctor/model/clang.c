@@ -138,6 +138,16 @@ strings clang_facts(const struct clang *clang, const char *section, const char *
     return data_for_version(data_section("clang.ini", section), key, clang_rule_version(clang));
 }
 
+strings clang_fact_words(const struct clang *clang, const char *section, const char *key)
+{
+    return strings_words(strings_join(clang_facts(clang, section, key), " "));
+}
+
+const char *clang_resource_dir(const struct clang *clang, flags given)
+{
+    return str_or(flags_value(given, "-resource-dir"), clang->resource_dir);
+}
+
 strings clang_flags_like(strings assignments)
 {
     const struct vars *env = vars_from_assignments(NULL, assignments);

@@ -68,6 +68,10 @@ const struct clang *clang_identify(const struct machine *machine, const struct i
 struct version clang_rule_version(const struct clang *clang);
 /* The values of a "RANGE: value" key in clang.ini that apply to it. */
 strings clang_facts(const struct clang *clang, const char *section, const char *key);
+/* The same, split at blanks and commas. */
+strings clang_fact_words(const struct clang *clang, const char *section, const char *key);
+/* The one that the flags name, or else its own. */
+const char *clang_resource_dir(const struct clang *clang, flags given);
 
 /* The flags that do to clang what these NAME=VALUE do. */
 strings clang_flags_like(strings assignments);

@@ -39,7 +39,7 @@ bool cmake_follows(const struct cmake *cmake, const char *rule)
            version_in(cmake->version, ini_get(data_section("cmake.ini", "versions"), rule));
 }
 
-strings cmake_system_prefixes(const struct cmake *cmake)
+static strings system_prefixes(const struct cmake *cmake)
 {
     strings prefixes = strings_copy(ini_words(data_section("cmake.ini", "search"), "prefixes"));
     if (*cmake->prefix)
@@ -128,7 +128,7 @@ struct cmake_search cmake_find_package(const struct machine *machine, const stru
     const size_t named = prefixes.count;
     add_prefixes(&prefixes, hints->hints);
     add_variable(&prefixes, machine->env, "PATH");
-    add_prefixes(&prefixes, cmake_system_prefixes(cmake));
+    add_prefixes(&prefixes, system_prefixes(cmake));
     add_prefixes(&prefixes, hints->last);
 
     /* CMake too passes over what it may not read. */
@@ -205,7 +205,7 @@ struct cmake_choice cmake_choose_compiler(const struct machine *machine, const s
                     "bin/clang++", "CMAKE_PREFIX_PATH leads to it");
     try_directories(host, &choice, strings_split(vars_get(machine->env, "PATH"), ':'), "clang++",
                     "it is the first clang++ on PATH");
-    try_directories(host, &choice, cmake_system_prefixes(cmake), "bin/clang++", "it is in a system prefix");
+    try_directories(host, &choice, system_prefixes(cmake), "bin/clang++", "it is in a system prefix");
     host_forget_doubts(host, mark);
     return choice;
 }

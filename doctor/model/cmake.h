@@ -78,7 +78,6 @@ struct cmake_choice {
 const struct cmake *cmake_identify(const struct machine *machine);
 /* The rule is a key of [versions] in cmake.ini. */
 bool cmake_follows(const struct cmake *cmake, const char *rule);
-strings cmake_system_prefixes(const struct cmake *cmake);
 
 /* The config file that find_package(NAME) takes. */
 struct cmake_search cmake_find_package(const struct machine *machine, const struct cmake *cmake,

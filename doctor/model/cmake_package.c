@@ -297,12 +297,12 @@ static size_t read_branches(struct reader *reader, cmake_commands block, size_t 
     do {
         const struct cmake_command *head = &block.items[index];
         const cmake_commands body = body_after(block, index);
-        enum cmake_truth holds = taken ? CMAKE_FALSE : CMAKE_TRUE;
+        enum truth holds = taken ? TRUTH_NO : TRUTH_YES;
         if (!taken && !str_equal(head->name, "else"))
             holds = cmake_condition(&reader->scope, head->words);
-        certain = certain && holds != CMAKE_MAYBE;
-        taken = taken || holds == CMAKE_TRUE;
-        if (holds != CMAKE_FALSE)
+        certain = certain && holds != TRUTH_UNKNOWN;
+        taken = taken || holds == TRUTH_YES;
+        if (holds != TRUTH_NO)
             read_block(reader, body, certain);
         index += body.count + 1;
     } while (index < block.count && str_starts(block.items[index].name, "else"));

@@ -66,18 +66,18 @@ strings cmake_expand(const struct cmake_scope *scope, cmake_words words)
     return values;
 }
 
-static enum cmake_truth truth(bool holds)
+static enum truth truth_of(bool holds)
 {
-    return holds ? CMAKE_TRUE : CMAKE_FALSE;
+    return holds ? TRUTH_YES : TRUTH_NO;
 }
 
-static enum cmake_truth constant(const char *text)
+static enum truth constant(const char *text)
 {
     const char *lower = str_lower(text);
     if (strings_contain(STRINGS("", "0", "off", "no", "false", "n", "ignore", "notfound"), lower) ||
         str_ends(text, "-NOTFOUND"))
-        return CMAKE_FALSE;
-    return strings_contain(STRINGS("1", "on", "yes", "true", "y"), lower) ? CMAKE_TRUE : CMAKE_MAYBE;
+        return TRUTH_NO;
+    return strings_contain(STRINGS("1", "on", "yes", "true", "y"), lower) ? TRUTH_YES : TRUTH_UNKNOWN;
 }
 
 /* A bare word is a variable's name. One that was never set might be the project's, so it is not known. */
@@ -87,42 +87,42 @@ static const char *operand(const struct cmake_scope *scope, const struct cmake_w
     return word->quoted ? text : str_or(cmake_get(scope, text), "");
 }
 
-static enum cmake_truth test_value(const struct cmake_scope *scope, const struct cmake_word *word)
+static enum truth test_value(const struct cmake_scope *scope, const struct cmake_word *word)
 {
-    const enum cmake_truth literal = constant(expand_text(scope, word->text));
-    if (literal != CMAKE_MAYBE || word->quoted)
+    const enum truth literal = constant(expand_text(scope, word->text));
+    if (literal != TRUTH_UNKNOWN || word->quoted)
         return literal;
     const char *value = operand(scope, word);
-    return cmake_known(value) ? truth(constant(value) != CMAKE_FALSE) : CMAKE_MAYBE;
+    return cmake_known(value) ? truth_of(constant(value) != TRUTH_NO) : TRUTH_UNKNOWN;
 }
 
-static enum cmake_truth test_unary(const struct cmake_scope *scope, const char *test, const char *text)
+static enum truth test_unary(const struct cmake_scope *scope, const char *test, const char *text)
 {
     struct host *host = scope->machine->host;
     if (!cmake_known(text))
-        return CMAKE_MAYBE;
+        return TRUTH_UNKNOWN;
     if (str_equal(test, "DEFINED") && str_starts(text, "ENV{"))
-        return truth(vars_get(scope->machine->env, str_until(str_after(text, "ENV{"), "}")));
+        return truth_of(vars_get(scope->machine->env, str_until(str_after(text, "ENV{"), "}")));
     if (str_equal(test, "DEFINED"))
-        return cmake_known(cmake_get(scope, text)) ? truth(cmake_get(scope, text)) : CMAKE_MAYBE;
+        return cmake_known(cmake_get(scope, text)) ? truth_of(cmake_get(scope, text)) : TRUTH_UNKNOWN;
     if (str_equal(test, "EXISTS") && *text == '/')
-        return truth(host_exists(host, text));
+        return truth_of(host_exists(host, text));
     if (str_equal(test, "IS_SYMLINK") && *text == '/')
-        return truth(host_lstat(host, text)->kind == NODE_LINK);
-    return CMAKE_MAYBE;
+        return truth_of(host_lstat(host, text)->kind == NODE_LINK);
+    return TRUTH_UNKNOWN;
 }
 
-static enum cmake_truth test(const struct cmake_scope *scope, const struct cmake_word *words, size_t count)
+static enum truth test(const struct cmake_scope *scope, const struct cmake_word *words, size_t count)
 {
     if (count == 1)
         return test_value(scope, words);
     if (count == 2)
         return test_unary(scope, words[0].text, expand_text(scope, words[1].text));
     if (count != 3 || !str_equal(words[1].text, "STREQUAL"))
-        return CMAKE_MAYBE;
+        return TRUTH_UNKNOWN;
     const char *left = operand(scope, &words[0]);
     const char *right = operand(scope, &words[2]);
-    return cmake_known(left) && cmake_known(right) ? truth(str_equal(left, right)) : CMAKE_MAYBE;
+    return cmake_known(left) && cmake_known(right) ? truth_of(str_equal(left, right)) : TRUTH_UNKNOWN;
 }
 
 static bool is_keyword(const struct cmake_word *word, const char *keyword)
@@ -130,13 +130,13 @@ static bool is_keyword(const struct cmake_word *word, const char *keyword)
     return !word->quoted && str_equal(word->text, keyword);
 }
 
-enum cmake_truth cmake_condition(const struct cmake_scope *scope, cmake_words words)
+enum truth cmake_condition(const struct cmake_scope *scope, cmake_words words)
 {
     FOR_EACH (word, words)
         if (is_keyword(word, "("))
-            return CMAKE_MAYBE;
+            return TRUTH_UNKNOWN;
     /* AND and OR bind equally, from the left. */
-    enum cmake_truth result = CMAKE_TRUE;
+    enum truth result = TRUTH_YES;
     bool both = true;
     for (size_t start = 0; start < words.count;) {
         const bool negated = is_keyword(&words.items[start], "NOT");
@@ -145,13 +145,13 @@ enum cmake_truth cmake_condition(const struct cmake_scope *scope, cmake_words wo
         while (end < words.count && !is_keyword(&words.items[end], "AND") &&
                !is_keyword(&words.items[end], "OR"))
             end++;
-        enum cmake_truth term = test(scope, &words.items[start], end - start);
-        if (negated && term != CMAKE_MAYBE)
-            term = truth(term == CMAKE_FALSE);
+        enum truth term = test(scope, &words.items[start], end - start);
+        if (negated && term != TRUTH_UNKNOWN)
+            term = truth_of(term == TRUTH_NO);
         if (both ? term < result : term > result)
             result = term;
         both = end < words.count && is_keyword(&words.items[end], "AND");
         start = end + 1;
     }
-    return words.count ? result : CMAKE_FALSE;
+    return words.count ? result : TRUTH_NO;
 }

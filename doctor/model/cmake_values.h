@@ -4,12 +4,11 @@
 
 #include "base/map.h"
 #include "formats/cmake.h"
+#include "formats/condition.h"
 #include "model/install.h"
 
 /* Stands in a value for each part that is not known. */
 #define CMAKE_UNKNOWN "\x01"
-
-enum cmake_truth { CMAKE_FALSE, CMAKE_MAYBE, CMAKE_TRUE };
 
 struct cmake_scope {
     const struct machine *machine;
@@ -23,6 +22,6 @@ const char *cmake_get(const struct cmake_scope *scope, const char *name);
 bool cmake_known(const char *value);
 /* The arguments as the command gets them. */
 strings cmake_expand(const struct cmake_scope *scope, cmake_words words);
-enum cmake_truth cmake_condition(const struct cmake_scope *scope, cmake_words words);
+enum truth cmake_condition(const struct cmake_scope *scope, cmake_words words);
 
 #endif

@@ -6,31 +6,12 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/content.h"
+#include "model/components.h"
 #include "model/data.h"
 #include "model/targets.h"
 #include "model/wheels.h"
 
 static const char kpack_placeholder[] = "@GFXARCH@";
-
-static const char *component_among(strings components, const char *file_name)
-{
-    const char *stem = str_after(file_name, "lib");
-    if (!stem || !str_contains(stem, ".so"))
-        return NULL;
-    /* A wheel's copy may have a hash in its name, as in librocblas-1a2b3c4d.so. */
-    const char *name = str_lower(str_until(stem, ".-"));
-    return strings_contain(components, name) ? name : NULL;
-}
-
-static strings component_names(void)
-{
-    return ini_words(data_section("farm.ini", "components"), "name");
-}
-
-const char *component_of_library(const char *file_name)
-{
-    return component_among(component_names(), file_name);
-}
 
 strings install_libraries(struct host *host, const struct install *install)
 {
@@ -39,12 +20,11 @@ strings install_libraries(struct host *host, const struct install *install)
     const char *site = site_holding(install->prefix);
     if (site)
         strings_extend(&directories, host_glob(host, path_join(site, "_rocm_sdk_libraries*/lib")));
-    const strings components = component_names();
     struct map chosen = {0};
     FOR_EACH (directory, directories) {
         const strings names = host_list(host, *directory, "lib*.so*");
         FOR_EACH (name, names) {
-            const char *path = component_among(components, *name) ? path_join(*directory, *name) : NULL;
+            const char *path = component_of_library(*name) ? path_join(*directory, *name) : NULL;
             if (!path || !host_is_file(host, path))
                 continue;
             /* Of several versions, the one that programs are linked with, or else the newest. */

@@ -28,8 +28,6 @@ struct code_store {
 
 typedef LIST(struct code_store) code_stores;
 
-/* The ROCm component that a library's file name belongs to, or NULL. */
-const char *component_of_library(const char *file_name);
 /* One file for each of ROCm's libraries in the install. */
 strings install_libraries(struct host *host, const struct install *install);
 /* None for a file without GPU code, or one too damaged to be loaded at all. */

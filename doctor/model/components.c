@@ -9,11 +9,27 @@
 #include "host/content.h"
 #include "model/data.h"
 
+static strings component_names(void)
+{
+    static strings names;
+    if (!names.count)
+        names = ini_words(data_section("farm.ini", "components"), "name");
+    return names;
+}
+
+const char *component_of_library(const char *file_name)
+{
+    const char *stem = str_after(file_name, "lib");
+    if (!stem || !str_contains(stem, ".so"))
+        return NULL;
+    /* A wheel's copy may have a hash in its name, as in librocblas-1a2b3c4d.so. */
+    const char *name = str_lower(str_until(stem, ".-"));
+    return strings_contain(component_names(), name) ? name : NULL;
+}
+
 bool is_rocm_component(const char *name)
 {
-    static strings components;
-    if (!components.count)
-        components = ini_words(data_section("farm.ini", "components"), "name");
+    const strings components = component_names();
     name = str_or(str_after(name, "lib"), name);
     FOR_EACH (component, components)
         if (**component == tolower((unsigned char)*name) &&

@@ -8,18 +8,13 @@
 
 static const char isa_stem[] = "oclc_isa_version_";
 
-static strings fact_words(const struct clang *clang, const char *key)
-{
-    return strings_words(strings_join(clang_facts(clang, "device-libraries", key), " "));
-}
-
 static strings directories_for(const struct clang *clang, flags given,
                                const struct rocm_candidates *candidates)
 {
     strings directories = {0};
     if (clang->rules[RULE_RESOURCE_BITCODE]) {
         /* The first is the real one for most builds; which it is cannot be told from the files. */
-        const char *resource_dir = str_or(flags_value(given, "-resource-dir"), clang->resource_dir);
+        const char *resource_dir = clang_resource_dir(clang, given);
         strings_add(&directories, path_join(resource_dir, "lib/amdgcn/bitcode"));
         strings_add(&directories, path_join(resource_dir, "lib64/amdgcn/bitcode"));
     }
@@ -67,7 +62,7 @@ static strings required_by(const struct clang *clang)
 {
     struct clang next = *clang;
     next.major += clang->lineage == LINEAGE_FORK;
-    return fact_words(&next, "required");
+    return clang_fact_words(&next, "device-libraries", "required");
 }
 
 struct device_libs device_libs_find(const struct machine *machine, const struct clang *clang, flags given,
@@ -112,7 +107,7 @@ strings device_libs_linked(const struct device_libs *libs, const struct clang *c
     const struct vars *switches = vars_with(NULL, "wave64", on_or_off(wide));
     switches = vars_with(switches, "fast", on_or_off(flags_last(given, "-ffast-math")));
     switches = vars_with(switches, "flush", on_or_off(flags_last(given, "-fgpu-flush-denormals-to-zero")));
-    strings names = vars_expand_all(switches, fact_words(clang, "linked"));
+    strings names = vars_expand_all(switches, clang_fact_words(clang, "device-libraries", "linked"));
     strings_add(&names, target_isa_library(target));
     if (libs->abi_library)
         strings_add(&names, libs->abi_library);

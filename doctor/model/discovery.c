@@ -304,7 +304,7 @@ const struct install *discover_at(const struct machine *machine, const struct ca
 {
     struct search search = {machine, catalog, system_variables(machine->system, machine->env),
                             .visited = {0}};
-    visit_with(&search, profiles, place, "a farm");
+    visit_with(&search, profiles, place, "a path into it");
     FOR_EACH (install, search.found.installs)
         if (str_equal((*install)->prefix, place))
             return *install;

@@ -192,6 +192,11 @@ strings flags_values(flags list, const char *name)
     return values;
 }
 
+const char *flags_sysroot(flags list)
+{
+    return str_or(flags_value(list, "--sysroot"), "");
+}
+
 const struct origin *flag_origin(const struct flag *flag)
 {
     return &flag->words.items[0].origin;

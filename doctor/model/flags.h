@@ -19,6 +19,8 @@ bool flags_on_command_line(flags list, const char *name);
 /* The last value, or NULL. */
 const char *flags_value(flags list, const char *name);
 strings flags_values(flags list, const char *name);
+/* What goes before a system path: "" when there is no --sysroot. */
+const char *flags_sysroot(flags list);
 const struct origin *flag_origin(const struct flag *flag);
 
 #endif

@@ -97,7 +97,7 @@ static strings prefixes_for(struct host *host, const struct clang *clang, flags 
     if (!str_empty(sysroot))
         return STRINGS(sysroot, path_join(sysroot, "usr"), beside);
     strings prefixes = STRINGS(beside);
-    const strings toolsets = strings_words(strings_join(clang_facts(clang, "gcc", "toolsets"), " "));
+    const strings toolsets = clang_fact_words(clang, "gcc", "toolsets");
     if (host_exists(host, "/opt/rh"))
         FOR_EACH (toolset, toolsets)
             strings_add(&prefixes, str_format("/opt/rh/%s/root/usr", *toolset));
@@ -136,7 +136,7 @@ struct gcc gcc_select(const struct machine *machine, const struct clang *clang, 
     if (exact && is_installation(host, exact->value))
         chosen = exact->value;
     else if (!named)
-        chosen = configured_installation(host, str_or(flags_value(given, "--sysroot"), ""), triples);
+        chosen = configured_installation(host, flags_sysroot(given), triples);
 
     const strings prefixes = prefixes_for(host, clang, given);
     strings tried = {0};

@@ -90,7 +90,7 @@ static void take_override(struct gpu *gpu, const struct vars *env)
     gpu->override = gpu_override_parse(vars_get(env, name));
 }
 
-/* NULL for a processor. */
+/* NULL for a CPU. */
 static struct gpu *read_node(struct host *host, const char *path, bool devices_known)
 {
     const long number = property(host, path, "gfx_target_version");

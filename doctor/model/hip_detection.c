@@ -76,12 +76,12 @@ struct rocm_candidates rocm_candidates_for(const struct machine *machine, const 
         strings_add(roots, candidates.named.value);
         return candidates;
     }
-    const char *sysroot = str_or(flags_value(given, "--sysroot"), "");
+    const char *sysroot = flags_sysroot(given);
     strings_add_new(roots, deduce_root(machine->host, clang, clang->installed_dir));
     strings_add_new(roots, deduce_root(machine->host, clang, clang->real_dir));
     strings_add_new(roots, path_parent(clang->installed_dir));
     strings_add_new(roots, path_parent(clang->real_dir));
-    strings_add_new(roots, str_or(flags_value(given, "-resource-dir"), clang->resource_dir));
+    strings_add_new(roots, clang_resource_dir(clang, given));
     strings_add_new(roots, str_format("%s%s", sysroot, clang->opt_rocm));
     const char *newest = newest_opt_rocm(machine->host, sysroot);
     if (newest)
@@ -152,7 +152,7 @@ struct hip_detection hip_detect(const struct machine *machine, const struct clan
         .named = choice_from(given, "--hip-path", machine->env, reads_variable ? "HIP_PATH" : NULL),
         .version_flag = flags_last(given, "--hip-version"),
     };
-    const char *usr_local = str_format("%s/usr/local", str_or(flags_value(given, "--sysroot"), ""));
+    const char *usr_local = str_format("%s/usr/local", flags_sysroot(given));
     if (hip.named.value) {
         search_roots(machine->host, clang, STRINGS(hip.named.value), !reads_variable, usr_local, &hip);
     } else {

@@ -85,7 +85,7 @@ static void add_system_directories(struct work *work, const struct gcc *gcc)
 static void add_defaults(struct work *work, const struct clang *clang, const struct gcc *gcc,
                          const struct hip_detection *hip)
 {
-    const char *resource_dir = str_or(flags_value(work->given, "-resource-dir"), clang->resource_dir);
+    const char *resource_dir = clang_resource_dir(clang, work->given);
     const bool builtins = !flags_last(work->given, "-nobuiltininc");
     const bool standard = !flags_last(work->given, "-nostdinc");
     const bool libraries = standard && !flags_last(work->given, "-nostdlibinc");
@@ -123,7 +123,7 @@ static bool survives(include_dirs asked, struct include_dir *entry, enum include
 struct include_path include_path_compute(const struct machine *machine, const struct clang *clang,
                                          flags given, const struct gcc *gcc, const struct hip_detection *hip)
 {
-    struct work work = {machine, given, str_or(flags_value(given, "--sysroot"), ""), {0}};
+    struct work work = {machine, given, flags_sysroot(given), {0}};
     add_flags(&work, "-I", INCLUDE_OTHER);
     add_variable(&work, "CPATH", false);
     add_flags(&work, "-isystem", INCLUDE_OTHER);

@@ -44,7 +44,7 @@ struct link_search linker_find(const struct machine *machine, const struct build
 {
     const struct ini_section *facts = data_section("clang.ini", "linker");
     const struct vars *names = system_variables(machine->system, NULL);
-    names = vars_with(names, "sysroot", str_or(flags_value(build->flags, "--sysroot"), ""));
+    names = vars_with(names, "sysroot", flags_sysroot(build->flags));
     names = vars_with(vars_with(names, "gcc_dir", build->gcc.directory), "gcc_prefix", build->gcc.prefix);
     strings directories = flags_values(build->flags, "-L");
     strings_extend(&directories, vars_expand_all(names, ini_words(facts, "driver-directories")));

@@ -1,4 +1,3 @@
-/* The parts of the loader's search that belong to the system rather than to a file. */
 #include "model/loader_system.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The parts of the loader's search that belong to the system rather than to a file. */
 #ifndef MODEL_LOADER_SYSTEM_H
 #define MODEL_LOADER_SYSTEM_H
 

@@ -79,6 +79,8 @@ struct torch torch_read(struct host *host, const struct site *site);
 
 /* False only when the math libraries are known to have no code for the processor. */
 bool site_may_cover(struct host *host, const struct site *site, const char *processor);
+/* The processors that a family covers; none when that is not known. */
+strings family_members(const char *family);
 /* The family whose index serves the processor, or NULL. */
 const char *family_for(const char *processor);
 /* Where AMD publishes that version, for a family or with NULL for all GPUs; NULL when not known. */

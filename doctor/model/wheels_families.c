@@ -4,7 +4,7 @@
 #include "base/str.h"
 #include "model/data.h"
 
-static strings members_of(const char *family)
+strings family_members(const char *family)
 {
     const strings members = ini_words(data_section("wheels.ini", str_format("family %s", family)), "covers");
     return !members.count && str_starts(family, "gfx") && !str_contains(family, "-") ? STRINGS(family)
@@ -32,7 +32,7 @@ bool site_may_cover(struct host *host, const struct site *site, const char *proc
         const char *family = str_after(wheel->name, "rocm-sdk-libraries-");
         if (device && str_equal(str_until(device, "-"), processor))
             return true;
-        const strings members = family ? members_of(family) : (strings){0};
+        const strings members = family ? family_members(family) : (strings){0};
         if (family && (!members.count || strings_contain(members, processor)))
             return true;
     }
