@@ -17,7 +17,7 @@ libdoctor_a_SOURCES = \
 	checks/bitcode.c \
 	checks/cmake-configure.c \
 	checks/cmake.c checks/cmake.h \
-	checks/compile.c \
+	checks/compile.c checks/compile.h \
 	checks/compiler.c \
 	checks/cuda-wrappers.c \
 	checks/deprecated.c \

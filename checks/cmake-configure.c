@@ -1,4 +1,5 @@
 #include "cmake.h"
+#include "compile.h"
 
 #include "base/shell.h"
 #include "base/str.h"
@@ -46,7 +47,7 @@ static const struct probe *configure_probe(const struct check_run *run)
                     str_concat("-DCMAKE_HIP_ARCHITECTURES=", strings_join(run->build->targets, ";")));
     struct probe *probe = NEW(struct probe);
     probe->name = "cmake-configure";
-    probe->env = run->machine->env;
+    probe->env = compile_environment(run);
     LIST_PUSH(&probe->files, {"CMakeLists.txt", project});
     LIST_PUSH(&probe->files, {"probe.hip", data_text("probe.hip")});
     LIST_PUSH(&probe->steps, configure);

@@ -1,3 +1,5 @@
+#include "compile.h"
+
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/str.h"
@@ -6,6 +8,12 @@
 #include "model/data.h"
 
 enum { STEP_BUILD, STEP_LOAD };
+
+const struct vars *compile_environment(const struct check_run *run)
+{
+    return vars_from_assignments(run->machine->env,
+                                 install_assumed_variables(run->machine, install_behind(run->install)));
+}
 
 /* Of a user's command, only what steers the search is kept: the rest may write files or need the project. */
 static void add_search_flags(const struct check_run *run, strings *argv)
@@ -57,8 +65,7 @@ static const struct probe *compile_probe(const struct check_run *run)
 
     struct probe *probe = NEW(struct probe);
     probe->name = "compile";
-    probe->env = vars_from_assignments(run->machine->env,
-                                       install_assumed_variables(run->machine, install_behind(run->install)));
+    probe->env = compile_environment(run);
     LIST_PUSH(&probe->files, {"probe.hip", data_text("probe.hip")});
     LIST_PUSH(&probe->steps, argv);
     if (links)

@@ -75,7 +75,8 @@ static void report_header(struct check_run *run, const char *header, const char 
     finding->effect = str_format("fatal error: '%s' file not found", header);
     const char *home = cxx && gcc->header_dirs.count ? gcc->header_dirs.items[0] : "/usr/include";
     /* A header for one architecture may belong in either of two places; its package knows which. */
-    const char *by_arch = cxx ? str_format("%s/include/%s/c++/%s", gcc->prefix, gcc->triple, gcc->version)
+    const char *by_arch = cxx && gcc->directory
+                              ? str_format("%s/include/%s/c++/%s", gcc->prefix, gcc->triple, gcc->version)
                               : path_join(home, run->machine->system->multiarch);
     if (!run->trial && host_package_owning(run->host, path_join(by_arch, header)))
         home = by_arch;

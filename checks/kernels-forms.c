@@ -20,7 +20,9 @@ static void offer_restore(const struct check_run *run, struct finding *finding,
 static void check_archives(struct check_run *run, const struct code_store *store, strings wanted)
 {
     FOR_EACH (archive, store->unreadable_archives) {
-        if (wanted.count && !str_contains(strings_join(wanted, " "), processor_in_name(path_name(*archive))))
+        /* The path is real, and behind a link the name may tell nothing. */
+        const char *processor = processor_in_name(path_name(*archive));
+        if (wanted.count && processor && !str_contains(strings_join(wanted, " "), processor))
             continue;
         bool said = false;
         FOR_EACH (earlier, run->raised)

@@ -10,7 +10,8 @@ static const char *explained_by(const struct check_run *run, const char *gpu)
     const strings ids = STRINGS("wheels.wrong-family", "wheels.device-missing", "bitcode.target-missing");
     FOR_EACH (each, run->report->findings) {
         const struct finding *finding = *each;
-        const bool refused = finding->severity == SEVERITY_ERROR && str_equal(finding->check, "compiler");
+        const bool refused =
+            finding->severity == SEVERITY_ERROR && str_equal(finding->id, "target.unsupported");
         if ((refused || strings_contain(ids, finding->id)) &&
             str_contains(finding->message, target_processor(gpu)))
             return finding->check;

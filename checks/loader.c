@@ -1,7 +1,5 @@
 #include "loader.h"
 
-#include <string.h>
-
 #include "base/path.h"
 #include "base/str.h"
 #include "host/content.h"
@@ -156,16 +154,15 @@ static void check_runtime(struct check_run *run, strings *seen)
 static size_t check_other_libraries(struct check_run *run, strings seen)
 {
     const char *directory = path_parent(run->install->runtime_library);
+    const char *suffix = str_after(path_name(run->install->runtime_library), "libamdhip64");
     const strings names = host_list(run->host, directory, "lib*.so.*");
-
     FOR_EACH (name, names) {
         const char *real =
             is_rocm_component(*name) ? host_real_path(run->host, path_join(directory, *name)) : NULL;
         if (!real || strings_contain(seen, real))
             continue;
         strings_add(&seen, real);
-        const bool needed = str_equal(library_stem(*name), "libhiprtc") &&
-                            str_ends(real, path_name(run->install->runtime_library) + strlen("libamdhip64"));
+        const bool needed = suffix && str_equal(library_stem(*name), "libhiprtc") && str_ends(real, suffix);
         check_library(run, real,
                       &(struct stakes){.breaks = needed, .routes = needed ? ROUTE_BIT(ROUTE_HIPRTC) : 0});
     }

@@ -4,13 +4,15 @@
 #include "base/str.h"
 #include "model/targets.h"
 
-/* HSA_OVERRIDE_GFX_VERSION makes every GPU that is present pass for another. */
+/* An override makes a GPU that is present pass for another. */
 static strings wanted_processors(const struct check_run *run)
 {
-    const strings targets = subject_targets(run->subject);
-    const struct version forced = version_parse(vars_get(run->machine->env, "HSA_OVERRIDE_GFX_VERSION"));
-    if (targets.count && !run->subject->named_targets.count && forced.parts == 3)
-        return STRINGS(str_format("gfx%d%x%x", forced.major, (unsigned)forced.minor, (unsigned)forced.patch));
+    strings targets = strings_copy(run->subject->named_targets);
+    /* The model gives no override to a GPU that is out of reach. */
+    const char *forced = gpu_processor_name(gpu_override_parse(vars_get(run->machine->env, GPU_OVERRIDE)));
+    FOR_EACH (gpu, run->subject->gpus.present)
+        if (!run->subject->named_targets.count && (*gpu)->processor)
+            strings_add(&targets, str_or((*gpu)->seen_as, str_or(forced, (*gpu)->processor)));
     strings processors = {0};
     FOR_EACH (target, targets) {
         const char *processor = target_processor(*target);
