@@ -16,6 +16,27 @@ struct finding *packaging_raise(struct check_run *run, const char *id, const cha
     return finding;
 }
 
+static bool is_below_a_home(const char *path)
+{
+    const strings homes = ini_words(data_section("packaging.ini", "homes"), "directories");
+    while (*(path = path_parent(path)))
+        if (strings_match(homes, path))
+            return true;
+    return false;
+}
+
+static bool is_in_build_tree_at_home(struct host *host, const char *path)
+{
+    const strings markers = ini_words(data_section("packaging.ini", "homes"), "markers");
+    const size_t mark = host_doubt_mark(host);
+    bool marked = false;
+    for (; !marked && is_below_a_home(path); path = path_parent(path))
+        FOR_EACH (marker, markers)
+            marked |= host_exists(host, path_join(path, *marker));
+    host_forget_doubts(host, mark);
+    return marked;
+}
+
 bool packaging_is_build_path(const struct check_run *run, const char *path)
 {
     if (*path != '/')
@@ -26,9 +47,11 @@ bool packaging_is_build_path(const struct check_run *run, const char *path)
     FOR_EACH (directory, staging)
         if (path_within(path, *directory) && !path_within(prefix, *directory))
             return true;
-    return !path_within(path, prefix) &&
-           strings_match(ini_words(data_section("packaging.ini", "build"), "directories"),
-                         path_join(path, "."));
+    if (path_within(path, prefix))
+        return false;
+    return strings_match(ini_words(data_section("packaging.ini", "build"), "directories"),
+                         path_join(path, ".")) ||
+           (!is_below_a_home(path_join(prefix, "bin")) && is_in_build_tree_at_home(run->host, path));
 }
 
 static void check_link(struct check_run *run, const struct file_status *link)
