@@ -1,3 +1,6 @@
+#include "compile.h"
+#include "kernels.h"
+
 #include <string.h>
 
 #include "base/path.h"
@@ -7,6 +10,7 @@
 #include "host/hiprtc.h"
 #include "judge/remedy.h"
 #include "model/data.h"
+#include "model/targets.h"
 
 #ifndef STATIC_BUILD
 
@@ -70,10 +74,9 @@ static struct plan make_plan(const struct check_run *run)
         return (struct plan){.obstacle = "the command does not use it"};
     const struct hiprtc_job job = {
         .library = find_library(run),
-        .target = ini_get(facts(), "target"),
+        .target = strings_first(ini_words(facts(), "targets")),
         .source = strings_first(data_for_version(facts(), "kernel", install_hip_version(install))),
-        .env = vars_from_assignments(run->machine->env,
-                                     install_assumed_variables(run->machine, install_behind(install))),
+        .env = compile_environment(run),
     };
     if (!job.library)
         return (struct plan){.obstacle = "the install has no hiprtc"};
@@ -258,6 +261,96 @@ static bool is_inconclusive(struct check_run *run, const struct plan *plan, cons
     return true;
 }
 
+/* The kernel with no includes, for another GPU. In a snapshot that lacks this, it has not started. */
+static struct attempt try_target(const struct check_run *run, const struct plan *plan, const char *target)
+{
+    struct hiprtc_job job = plan->plain;
+    job.target = target;
+    const size_t mark = host_doubt_mark(run->host);
+    const struct attempt attempt = try_job(run, "hiprtc plain", &job);
+    host_forget_doubts(run->host, mark);
+    return attempt;
+}
+
+/* For a GPU that it does not know, hiprtc crashes rather than fails. */
+static bool may_reject_target(const struct attempt *attempt)
+{
+    return attempt->progress.stage == HIPRTC_COMPILING && attempt->result->outcome != PROBE_TIMED_OUT;
+}
+
+static strings wanted_processors(const struct check_run *run)
+{
+    const strings targets = kernels_wanted(run->subject);
+    strings processors = {0};
+    FOR_EACH (target, targets)
+        if (!target_is_generic(*target))
+            strings_add_new(&processors, target_processor(*target));
+    return processors;
+}
+
+/* A release may have dropped the usual target, which is no fault. */
+static void choose_target(const struct check_run *run, struct plan *plan)
+{
+    strings targets = ini_words(facts(), "targets");
+    strings_extend(&targets, wanted_processors(run));
+    FOR_EACH (target, targets) {
+        const struct attempt attempt = try_target(run, plan, *target);
+        if (attempt.passed)
+            plan->plain.target = plan->full.target = *target;
+        if (!may_reject_target(&attempt))
+            return;
+    }
+}
+
+/* The earlier check with an error about the GPU, or NULL. */
+static const char *blocker_of_target(const struct check_run *run, const char *processor)
+{
+    FOR_EACH (finding, run->report->findings)
+        if ((*finding)->severity == SEVERITY_ERROR && (*finding)->about &&
+            str_equal(target_processor((*finding)->about), processor))
+            return (*finding)->check;
+    return NULL;
+}
+
+static void report_target(struct check_run *run, struct plan plan, const char *processor, bool another_works)
+{
+    const struct attempt attempt = try_target(run, &plan, processor);
+    /* Code for a GPU that is only named may be meant for another machine. */
+    struct finding *finding = (run->subject->named_targets.count ? raise_warning
+                               : another_works                   ? raise_note
+                                                                 : raise_error)(
+        run, "hiprtc.failed", "hiprtc cannot compile a kernel for %s", processor);
+    finding->about = processor;
+    const char *usual = plan.plain.target;
+    plan.plain.target = processor;
+    if (blame_variable(run, describe(finding, &plan, &attempt), plan.plain))
+        return;
+    finding->cause = str_format(
+        "it compiles the same kernel for %s, so this release most likely does not know that GPU", usual);
+    finding_advise(finding, "to compile kernels for it at run time, use a ROCm release that supports it");
+}
+
+/* hiprtc has its own list of GPUs, which may be shorter than clang's. */
+static void check_wanted_targets(struct check_run *run, const struct plan *plan)
+{
+    const strings wanted = wanted_processors(run);
+    strings rejected = {0};
+    FOR_EACH (processor, wanted) {
+        if (str_equal(*processor, plan->plain.target))
+            continue;
+        const struct attempt attempt = try_target(run, plan, *processor);
+        if (may_reject_target(&attempt))
+            strings_add(&rejected, *processor);
+    }
+    FOR_EACH (processor, rejected) {
+        const char *blocker = blocker_of_target(run, *processor);
+        if (blocker)
+            check_blocked(run, blocker);
+        else
+            report_target(run, *plan, *processor, rejected.count < wanted.count);
+    }
+}
+
 /* The runner looks at the route that builds, but a library may be needed only at run time. */
 static const char *blocker_of_hiprtc(const struct check_run *run)
 {
@@ -269,14 +362,19 @@ static const char *blocker_of_hiprtc(const struct check_run *run)
 
 static void run_hiprtc(struct check_run *run)
 {
-    const struct plan plan = make_plan(run);
+    struct plan plan = make_plan(run);
     if (plan.obstacle) {
         check_skip(run, "%s", plan.obstacle);
         return;
     }
-    const struct attempt full = try_job(run, "hiprtc", &plan.full);
+    struct attempt full = try_job(run, "hiprtc", &plan.full);
+    if (may_reject_target(&full)) {
+        choose_target(run, &plan);
+        full = try_job(run, "hiprtc", &plan.full);
+    }
     if (full.passed) {
         check_say(run, "compiled a kernel with %s", path_name(plan.full.library));
+        check_wanted_targets(run, &plan);
         return;
     }
     const char *blocker = blocker_of_hiprtc(run);
@@ -288,10 +386,12 @@ static void run_hiprtc(struct check_run *run)
         return;
     const bool headers_may_matter = plan.headers.count && full.progress.stage == HIPRTC_COMPILING;
     const struct attempt plain = headers_may_matter ? try_job(run, "hiprtc plain", &plan.plain) : full;
-    if (plain.passed)
+    if (plain.passed) {
         report_header_failure(run, &plan, &full);
-    else if (!is_inconclusive(run, &plan, &plain))
+        check_wanted_targets(run, &plan);
+    } else if (!is_inconclusive(run, &plan, &plain)) {
         report_plain_failure(run, &plan, &plain);
+    }
 }
 
 #else
