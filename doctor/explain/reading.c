@@ -201,9 +201,9 @@ static bool visit(void *context, const char *line, long number)
         reader->idle++;
         return true;
     }
-    const char *next_number = str_after(line, GAP_MARK);
-    if (next_number) {
-        reader->skipped = str_leading_int(next_number) - number - 1;
+    const int next_number = str_leading_int(str_or(str_after(line, GAP_MARK), ""));
+    if (next_number > 0) {
+        reader->skipped = next_number - number - 1;
         return true;
     }
     bool learnt = false;

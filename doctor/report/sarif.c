@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/utf8.h"
 #include "report/fix.h"
 #include "report/json.h"
 #include "report/manual.h"
@@ -59,6 +60,9 @@ static const char *whole_story(const struct finding *finding, strings commands)
         strings_add(&lines, str_concat("Fix: ", finding->fix_text));
     FOR_EACH (command, commands)
         strings_add(&lines, str_concat("Run: ", *command));
+    /* A newline in a path must not start a line that reads as a command. */
+    FOR_EACH (line, lines)
+        *line = utf8_escape(*line);
     return without_links(strings_join(lines, "\n"));
 }
 
@@ -115,8 +119,8 @@ static json_t *skipped_checks(const struct report *report)
     FOR_EACH (check, report->checks)
         if ((*check)->status == CHECK_SKIPPED) {
             const char *text = str_format("%s was skipped: %s", (*check)->id, str_or((*check)->reason, ""));
-            json_array_append_new(
-                notes, json_pack("{s:s, s:o}", "level", "note", "message", message_of(without_links(text))));
+            json_array_append_new(notes, json_pack("{s:s, s:o}", "level", "note", "message",
+                                                   message_of(without_links(utf8_escape(text)))));
         }
     return notes;
 }
