@@ -5,9 +5,7 @@
 #include "report/manual.h"
 #include "report/text.h"
 
-typedef LIST(strings) rows;
-
-static void add_usages(rows *table, const struct command *command)
+static void add_usages(table_rows *table, const struct command *command)
 {
     for (const char *const *usage = command->usages; *usage; usage++) {
         const strings cells = strings_split(*usage, '\t');
@@ -18,7 +16,7 @@ static void add_usages(rows *table, const struct command *command)
 
 static void print_options(uint64_t wanted)
 {
-    rows table = {0};
+    table_rows table = {0};
     for (unsigned option = 0; option < OPTION_COUNT; option++) {
         const struct option_spec *spec = &option_specs[option];
         if (wanted & OPTION_BIT(option))
@@ -28,26 +26,26 @@ static void print_options(uint64_t wanted)
                               spec->help));
     }
     puts("\nOptions:");
-    text_table(stdout, "  ", table.items, table.count);
+    text_table(stdout, "  ", table);
 }
 
 static void print_overview(void)
 {
-    rows table = {0};
+    table_rows table = {0};
     for (const struct command *const *command = commands; *command; command++)
         add_usages(&table, *command);
     puts("Says why a ROCm install will not build or run HIP code, and how to fix it.\n\nUsage:");
-    text_table(stdout, "  ", table.items, table.count);
+    text_table(stdout, "  ", table);
     print_options(UINT64_MAX);
     puts("\nWith no command, 'check' runs. Exit status: 0 nothing found, 1 something found, 2 trouble.");
 }
 
 static void print_command(const struct command *command)
 {
-    rows table = {0};
+    table_rows table = {0};
     add_usages(&table, command);
     puts("Usage:");
-    text_table(stdout, "  ", table.items, table.count);
+    text_table(stdout, "  ", table);
     putchar('\n');
     text_paragraph(stdout, "", command->description);
     print_options(command->options | OPTION_BIT(OPTION_HELP));
@@ -64,14 +62,14 @@ static void print_finding(const struct manual_entry *entry)
 
 static void print_check(const struct check *check, manual_entries manual)
 {
-    rows table = {0};
+    table_rows table = {0};
     FOR_EACH (entry, manual)
         if (str_starts(entry->id, str_format("%s.", check->id)))
             LIST_PUSH(&table, STRINGS(entry->id, entry->summary));
     text_line(stdout, "%s: %s", check->id, check->summary);
     if (table.count)
         puts("\nFindings:");
-    text_table(stdout, "  ", table.items, table.count);
+    text_table(stdout, "  ", table);
 }
 
 static enum exit_status run_help(const struct options *options)

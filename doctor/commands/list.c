@@ -5,21 +5,20 @@
 #include "report/json.h"
 #include "report/text.h"
 
-typedef LIST(strings) rows;
-
 static bool wants_json(const struct options *options)
 {
     return str_equal(option_value(options, OPTION_FORMAT), "json");
 }
 
-static enum exit_status print_list(const struct options *options, const char *key, json_t *items, rows table)
+static enum exit_status print_list(const struct options *options, const char *key, json_t *items,
+                                   table_rows table)
 {
     json_t *object = json_of_report(new_report("list", NULL));
     json_object_set_new(object, key, items);
     if (wants_json(options)) {
         json_print(stdout, object);
     } else {
-        text_table(stdout, "", table.items, table.count);
+        text_table(stdout, "", table);
         json_decref(object);
     }
     return EXIT_CLEAN;
@@ -39,7 +38,7 @@ static enum exit_status list_installs(const struct options *options)
                   strings_join(subject->discovery.searched, ", "));
         return EXIT_CLEAN;
     }
-    rows table = {0};
+    table_rows table = {0};
     LIST_PUSH(&table, STRINGS("PREFIX", "LAYOUT", "ROCM", "HIP", "STATE", "FOUND THROUGH"));
     FOR_EACH (each, subject->discovery.installs) {
         const struct install *install = *each;
@@ -47,7 +46,7 @@ static enum exit_status list_installs(const struct options *options)
                                   str_or(install->release, "-"), str_or(report_hip_version(install), "-"),
                                   install_state_name(install->state), install->found_by));
     }
-    text_table(stdout, "", table.items, table.count);
+    text_table(stdout, "", table);
     return EXIT_CLEAN;
 }
 
@@ -58,7 +57,7 @@ static enum exit_status list_layouts(const struct options *options)
         return EXIT_TROUBLE;
     const strings names = catalog_names(catalog);
     json_t *items = json_array();
-    rows table = {0};
+    table_rows table = {0};
     LIST_PUSH(&table, STRINGS("PROFILE", "LAYOUT", "SUMMARY"));
     FOR_EACH (id, names) {
         FOR_EACH (each, catalog->profiles) {
@@ -86,7 +85,7 @@ static enum exit_status list_checks(const struct options *options)
         return EXIT_TROUBLE;
     const checks all = checks_all();
     json_t *items = json_array();
-    rows table = {0};
+    table_rows table = {0};
     FOR_EACH (each, all) {
         const struct check *check = *each;
         LIST_PUSH(&table, STRINGS(check->id, str_format("%s%s", check->summary,

@@ -109,9 +109,7 @@ static void add_installs(facts *list, struct host *host, const struct discovery 
     add(list, "install in use", discovery->judged ? discovery->judged->prefix : "none");
     FOR_EACH (each, discovery->installs) {
         const struct install *install = *each;
-        const char *variant = profile_text(install->profile, LAYOUT_VARIANT);
-        const char *layout = profile_text(install->profile, LAYOUT_NAME);
-        strings parts = STRINGS(variant ? str_format("%s %s", layout, variant) : layout);
+        strings parts = STRINGS(report_layout(install));
         if (install->release)
             strings_add(&parts, str_concat("ROCm ", install->release));
         if (report_hip_version(install))

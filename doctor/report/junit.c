@@ -1,8 +1,5 @@
 #include "report/junit.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/map.h"
 #include "base/str.h"
 #include "base/utf8.h"
@@ -74,25 +71,6 @@ static test_cases collect_cases(const struct report *report, enum severity faili
     return cases;
 }
 
-static void print_as_text(FILE *out, const struct finding *finding, const struct print_style *style)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (memory)
-        text_finding(memory, finding, &(struct print_style){.verbosity = style->verbosity});
-    if (!memory || fclose(memory) != 0)
-        out_of_memory();
-    for (const char *rest = text; *rest;) {
-        const char *line = str_until(rest, "\n");
-        if (*line)
-            fprintf(out, "%s\n", xml(line));
-        rest += strlen(line);
-        rest += *rest == '\n';
-    }
-    free(text);
-}
-
 static void print_case(FILE *out, const struct test_case *test, const struct print_style *style)
 {
     fprintf(out, "    <testcase classname=\"%s.%s\" name=\"%s\" time=\"0\">\n", PACKAGE_NAME,
@@ -106,7 +84,10 @@ static void print_case(FILE *out, const struct test_case *test, const struct pri
             fprintf(out, " type=\"%s\" message=\"%s\"", severity_name(test->finding->severity),
                     xml(test->message));
         fputc('>', out);
-        print_as_text(out, test->finding, style);
+        const strings lines =
+            text_finding(test->finding, &(struct print_style){.verbosity = style->verbosity});
+        FOR_EACH (line, lines)
+            fprintf(out, "%s\n", xml(*line));
         fprintf(out, "</%s>\n", element);
     }
     fputs("    </testcase>\n", out);

@@ -6,7 +6,6 @@
 #include "base/utf8.h"
 #include "model/privacy.h"
 #include "report/facts.h"
-#include "report/fix.h"
 #include "report/text.h"
 
 enum { FINDINGS_SHOWN = 15, EVIDENCE_SHOWN = 8, ROWS_SHOWN = 40, WIDEST_COLUMN = 32 };
@@ -54,27 +53,16 @@ static strings shortened(const struct page *page, strings lines, size_t limit)
 }
 
 /* The cells are masked first, since that changes their width. */
-static strings aligned(const struct page *page, const strings *rows, size_t count)
+static strings aligned(const struct page *page, table_rows rows)
 {
-    LIST(size_t) widths = {0};
-    for (size_t row = 0; row < count; row++)
-        for (size_t column = 0; column < rows[row].count; column++) {
-            const size_t width = strlen(mask_text(page->mask, rows[row].items[column]));
-            if (column >= widths.count)
-                LIST_PUSH(&widths, 0);
-            if (width > widths.items[column] && width <= WIDEST_COLUMN)
-                widths.items[column] = width;
-        }
-    strings lines = {0};
-    for (size_t row = 0; row < count; row++) {
+    table_rows masked = {0};
+    FOR_EACH (row, rows) {
         strings cells = {0};
-        for (size_t column = 0; column < rows[row].count && column < widths.count; column++)
-            strings_add(&cells,
-                        str_format("%-*s", column + 1 < rows[row].count ? (int)widths.items[column] : 0,
-                                   mask_text(page->mask, rows[row].items[column])));
-        strings_add(&lines, strings_join(cells, "  "));
+        FOR_EACH (cell, *row)
+            strings_add(&cells, mask_text(page->mask, *cell));
+        LIST_PUSH(&masked, cells);
     }
-    return lines;
+    return text_columns(masked, WIDEST_COLUMN);
 }
 
 static void print_folded(const struct page *page, const char *title, strings lines)
@@ -86,47 +74,12 @@ static void print_folded(const struct page *page, const char *title, strings lin
     fputs("</details>\n\n", page->out);
 }
 
-static void add_field(strings *lines, const char *label, const char *value)
-{
-    if (value)
-        strings_add(lines, str_format("%-7s %s", label, value));
-}
-
-/* Masked before they are quoted, which can hide where a path starts. */
-static strings masked_commands(struct mask *mask, fix_steps steps)
-{
-    fix_steps masked = {0};
-    FOR_EACH (step, steps) {
-        struct fix_step copy = *step;
-        copy.name = step->name ? mask_text(mask, step->name) : NULL;
-        copy.value = step->value ? mask_text(mask, step->value) : NULL;
-        copy.argv = (strings){0};
-        FOR_EACH (word, step->argv)
-            strings_add(&copy.argv, mask_text(mask, *word));
-        LIST_PUSH(&masked, copy);
-    }
-    return fix_commands(masked);
-}
-
 static void print_finding(const struct page *page, const struct finding *finding)
 {
     fprintf(page->out, "**%s** `%s`\n\n", severity_name(finding->severity), finding->id);
     strings lines = STRINGS(finding->message);
-    add_field(&lines, "waived", finding->waived);
-    add_field(&lines, "cause", finding->cause);
-    add_field(&lines, "effect", finding->effect);
-    const strings evidence = shortened(page, finding->evidence, EVIDENCE_SHOWN);
-    FOR_EACH (line, evidence) {
-        const char *place = str_after(*line, "tried ");
-        add_field(&lines, place ? "tried" : "seen", str_or(place, *line));
-    }
-    const strings commands = masked_commands(page->mask, finding->steps);
-    FOR_EACH (command, commands)
-        add_field(&lines, command == commands.items ? "fix" : "", *command);
-    if (finding->fix_text && commands.count)
-        add_field(&lines, "", str_concat("# ", finding->fix_text));
-    else
-        add_field(&lines, "fix", finding->fix_text);
+    strings_extend(&lines, text_finding_fields(
+                               finding, shown_of(page, finding->evidence.count, EVIDENCE_SHOWN), page->mask));
     markdown_block(page->out, page->mask, "text", lines);
 }
 
@@ -146,17 +99,17 @@ static void print_findings(const struct page *page, const struct report *report)
 
 static void print_background(const struct page *page, const struct report *report)
 {
-    LIST(strings) system = {0};
+    table_rows system = {0};
     const facts known = facts_collect(report);
     FOR_EACH (fact, known)
         LIST_PUSH(&system, STRINGS(fact->name, fact->value));
-    print_folded(page, "System", aligned(page, system.items, system.count));
+    print_folded(page, "System", aligned(page, system));
 
-    LIST(strings) skipped = {0};
+    table_rows skipped = {0};
     FOR_EACH (result, report->checks)
         if ((*result)->status == CHECK_SKIPPED)
             LIST_PUSH(&skipped, STRINGS((*result)->id, (*result)->reason));
-    print_folded(page, "Skipped checks", aligned(page, skipped.items, skipped.count));
+    print_folded(page, "Skipped checks", aligned(page, skipped));
 }
 
 static void print_markdown(FILE *out, const struct report *report, const struct print_style *style)
@@ -167,9 +120,7 @@ static void print_markdown(FILE *out, const struct report *report, const struct 
     markdown_block(out, page.mask, "text", text_heading(report));
     FOR_EACH (table, report->tables)
         if (style->verbosity >= 0)
-            markdown_block(
-                out, page.mask, "text",
-                shortened(&page, aligned(&page, table->rows.items, table->rows.count), ROWS_SHOWN));
+            markdown_block(out, page.mask, "text", shortened(&page, aligned(&page, table->rows), ROWS_SHOWN));
     print_findings(&page, report);
     print_background(&page, report);
 }

@@ -30,9 +30,11 @@ struct flag_edit {
     size_t step;
 };
 
+typedef LIST(strings) table_rows;
+
 /* Rows of cells for the text formats; the first row is the heading. */
 struct table {
-    LIST(strings) rows;
+    table_rows rows;
 };
 
 struct loaded_library {
@@ -88,6 +90,8 @@ size_t report_count(const struct report *report, enum severity severity);
 struct check_result *report_check(const struct report *report, const char *id);
 const char *check_status_name(enum check_status status);
 strings route_names(unsigned routes);
+/* Such as "debian 13". */
+const char *report_layout(const struct install *install);
 /* The install's HIP version, as exactly as is known, or NULL. */
 const char *report_hip_version(const struct install *install);
 

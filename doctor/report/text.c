@@ -11,13 +11,6 @@ static const char *painted(const struct print_style *style, const char *code, co
     return style->color ? str_format("\033[%sm%s\033[0m", code, text) : text;
 }
 
-static const char *layout_label(const struct install *install)
-{
-    const char *name = profile_text(install->profile, LAYOUT_NAME);
-    const char *variant = profile_text(install->profile, LAYOUT_VARIANT);
-    return variant ? str_format("%s %s", name, variant) : name;
-}
-
 static const char *describe_toolchain(const struct report *report, const struct install *install)
 {
     const struct build *build = report->builds.count ? report->builds.items[0] : NULL;
@@ -46,7 +39,7 @@ strings text_heading(const struct report *report)
     strings lines = {0};
     if (install) {
         strings_add(&lines, str_format("ROCm at %s  (%s; found through %s)", install->prefix,
-                                       layout_label(install), install->found_by));
+                                       report_layout(install), install->found_by));
         strings_add(&lines, describe_toolchain(report, install));
     }
     if (report->local_profiles.count)
@@ -68,47 +61,79 @@ static void print_check(FILE *out, const struct check_result *result, const stru
             text_line(out, "%26s%s", "", *detail);
 }
 
-static void print_field(FILE *out, const char *label, const char *value)
+static const char *masked(struct mask *mask, const char *text)
 {
-    if (value)
-        text_line(out, "  %-7s %s", label, value);
+    return mask && text ? mask_text(mask, text) : text;
 }
 
-static void print_evidence(FILE *out, strings evidence, const struct print_style *style)
+static void add_field(strings *lines, const char *label, const char *value)
 {
-    const size_t shown =
-        style->verbosity > 0 || evidence.count <= EVIDENCE_SHOWN ? evidence.count : EVIDENCE_SHOWN;
+    if (value)
+        strings_add(lines, str_format("%-7s %s", label, utf8_escape(value)));
+}
+
+static void add_evidence(strings *lines, strings evidence, size_t most, struct mask *mask)
+{
+    const size_t shown = evidence.count < most ? evidence.count : most;
     const char *previous = NULL;
     for (size_t i = 0; i < shown; i++) {
         const char *place = str_after(evidence.items[i], "tried ");
         const char *label = place ? "tried" : "seen";
-        print_field(out, str_equal(label, previous) ? "" : label, str_or(place, evidence.items[i]));
+        add_field(lines, str_equal(label, previous) ? "" : label,
+                  masked(mask, str_or(place, evidence.items[i])));
         previous = label;
     }
     if (shown < evidence.count)
-        print_field(out, "", str_format("and %zu more, which -v shows", evidence.count - shown));
+        add_field(lines, "", str_format("and %zu more, which -v shows", evidence.count - shown));
 }
 
-void text_finding(FILE *out, const struct finding *finding, const struct print_style *style)
+/* Masked before they are quoted, which can hide where a path starts. */
+static strings masked_commands(struct mask *mask, fix_steps steps)
+{
+    fix_steps copies = {0};
+    FOR_EACH (step, steps) {
+        struct fix_step copy = *step;
+        copy.name = masked(mask, step->name);
+        copy.value = masked(mask, step->value);
+        copy.argv = (strings){0};
+        FOR_EACH (word, step->argv)
+            strings_add(&copy.argv, masked(mask, *word));
+        LIST_PUSH(&copies, copy);
+    }
+    return fix_commands(copies);
+}
+
+strings text_finding_fields(const struct finding *finding, size_t most_evidence, struct mask *mask)
+{
+    strings lines = {0};
+    add_field(&lines, "waived", masked(mask, finding->waived));
+    add_field(&lines, "cause", masked(mask, finding->cause));
+    add_field(&lines, "effect", masked(mask, finding->effect));
+    add_evidence(&lines, finding->evidence, most_evidence, mask);
+    const strings commands = masked_commands(mask, finding->steps);
+    /* Commands are safe already, and escaping would change what they mean. */
+    FOR_EACH (command, commands)
+        strings_add(&lines, str_format("%-7s %s", command == commands.items ? "fix" : "", *command));
+    const char *advice = masked(mask, finding->fix_text);
+    /* As a comment, so that the whole fix can be pasted at once. */
+    if (advice && commands.count)
+        add_field(&lines, "", str_concat("# ", advice));
+    else
+        add_field(&lines, "fix", advice);
+    return lines;
+}
+
+strings text_finding(const struct finding *finding, const struct print_style *style)
 {
     static const char *const colors[] = {"1;36", "1;33", "1;31"};
     const char *tag = str_format("%s[%s]", severity_name(finding->severity), utf8_escape(finding->id));
-    fputs(painted(style, colors[finding->severity], tag), out);
-    text_line(out, ": %s", finding->message);
-    print_field(out, "waived", finding->waived);
-    print_field(out, "cause", finding->cause);
-    print_field(out, "effect", finding->effect);
-    print_evidence(out, finding->evidence, style);
-    const strings commands = fix_commands(finding->steps);
-    /* Commands are safe already, and escaping would change what they mean. */
-    FOR_EACH (command, commands)
-        fprintf(out, "  %-7s %s\n", command == commands.items ? "fix" : "", *command);
-    /* As a comment, so that the whole fix can be pasted at once. */
-    if (finding->fix_text && commands.count)
-        print_field(out, "", str_concat("# ", finding->fix_text));
-    else
-        print_field(out, "fix", finding->fix_text);
-    fputc('\n', out);
+    strings lines = STRINGS(
+        str_format("%s: %s", painted(style, colors[finding->severity], tag), utf8_escape(finding->message)));
+    const strings fields =
+        text_finding_fields(finding, style->verbosity > 0 ? SIZE_MAX : EVIDENCE_SHOWN, NULL);
+    FOR_EACH (field, fields)
+        strings_add(&lines, str_concat("  ", *field));
+    return lines;
 }
 
 const char *text_counts(const struct report *report)
@@ -154,12 +179,12 @@ static void print_text(FILE *out, const struct report *report, const struct prin
     FOR_EACH (table, report->tables) {
         if (quiet)
             break;
-        text_table(out, "  ", table->rows.items, table->rows.count);
+        text_table(out, "  ", table->rows);
         fputc('\n', out);
     }
     FOR_EACH (finding, report->findings)
         if (!quiet || (*finding)->severity > SEVERITY_NOTE)
-            text_finding(out, *finding, style);
+            fprintf(out, "%s\n\n", strings_join(text_finding(*finding, style), "\n"));
     if (!quiet)
         print_summary(out, report);
 }

@@ -2,14 +2,20 @@
 #ifndef REPORT_TEXT_H
 #define REPORT_TEXT_H
 
+#include "base/mask.h"
 #include "report/report.h"
 
 /* Like fprintf with a newline, but whatever the arguments hold stays inert on a terminal. */
 void text_line(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Rows of cells, in aligned columns. */
-void text_table(FILE *out, const char *indent, const strings *rows, size_t count);
+/* A line for each row, escaped, with the cells in columns. One longer than `widest` does not widen its
+ * column. */
+strings text_columns(table_rows rows, size_t widest);
+void text_table(FILE *out, const char *indent, table_rows rows);
 void text_paragraph(FILE *out, const char *indent, const char *text);
-void text_finding(FILE *out, const struct finding *finding, const struct print_style *style);
+/* The labelled lines that follow a finding's message. They are escaped, and with a mask also masked. */
+strings text_finding_fields(const struct finding *finding, size_t most_evidence, struct mask *mask);
+/* The whole finding, likewise escaped. */
+strings text_finding(const struct finding *finding, const struct print_style *style);
 /* Such as "1 error, 2 notes"; NULL when there is no finding. */
 const char *text_counts(const struct report *report);
 /* The lines that say which install was judged, and with what. */

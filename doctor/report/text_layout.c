@@ -16,27 +16,34 @@ void text_line(FILE *out, const char *format, ...)
     va_end(values);
 }
 
-void text_table(FILE *out, const char *indent, const strings *rows, size_t count)
+strings text_columns(table_rows rows, size_t widest)
 {
     LIST(size_t) widths = {0};
-    for (size_t row = 0; row < count; row++) {
-        for (size_t column = 0; column < rows[row].count; column++) {
-            const size_t width = strlen(utf8_escape(rows[row].items[column]));
+    FOR_EACH (row, rows)
+        for (size_t column = 0; column < row->count; column++) {
+            const size_t width = strlen(utf8_escape(row->items[column]));
             if (column >= widths.count)
-                LIST_PUSH(&widths, width);
-            else if (width > widths.items[column])
+                LIST_PUSH(&widths, 0);
+            if (width > widths.items[column] && width <= widest)
                 widths.items[column] = width;
         }
-    }
-    for (size_t row = 0; row < count; row++) {
-        fputs(indent, out);
-        for (size_t column = 0; column < rows[row].count && column < widths.count; column++) {
-            const bool last = column + 1 == rows[row].count;
-            fprintf(out, "%-*s", last ? 0 : (int)widths.items[column] + 2,
-                    utf8_escape(rows[row].items[column]));
+    strings lines = {0};
+    FOR_EACH (row, rows) {
+        strings cells = {0};
+        for (size_t column = 0; column < row->count && column < widths.count; column++) {
+            const int width = column + 1 < row->count ? (int)widths.items[column] : 0;
+            strings_add(&cells, str_format("%-*s", width, utf8_escape(row->items[column])));
         }
-        fputc('\n', out);
+        strings_add(&lines, strings_join(cells, "  "));
     }
+    return lines;
+}
+
+void text_table(FILE *out, const char *indent, table_rows rows)
+{
+    const strings lines = text_columns(rows, SIZE_MAX);
+    FOR_EACH (line, lines)
+        fprintf(out, "%s%s\n", indent, *line);
 }
 
 void text_paragraph(FILE *out, const char *indent, const char *text)

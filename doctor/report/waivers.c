@@ -1,6 +1,5 @@
 #include "report/waivers.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -59,12 +58,8 @@ const char *waivers_load(const char *file, waivers *list)
 
 static bool matches(const struct waiver *waiver, const struct finding *finding)
 {
-    if (!str_equal(waiver->id, finding->id))
-        return false;
-    FOR_EACH (glob, waiver->paths)
-        if (finding->path && fnmatch(*glob, finding->path, 0) == 0)
-            return true;
-    return !waiver->paths.count;
+    return str_equal(waiver->id, finding->id) &&
+           (!waiver->paths.count || (finding->path && strings_match(waiver->paths, finding->path)));
 }
 
 static void report_unused(const struct waiver *waiver, findings raised, struct report *report)

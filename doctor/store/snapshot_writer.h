@@ -1,3 +1,4 @@
+/* Puts a snapshot on the real file system. */
 #ifndef STORE_SNAPSHOT_WRITER_H
 #define STORE_SNAPSHOT_WRITER_H
 
