@@ -195,6 +195,7 @@ libdoctor_a_SOURCES = \
 	doctor/report/comparison.c doctor/report/comparison.h \
 	doctor/report/comparison_print.c \
 	doctor/report/facts.c doctor/report/facts.h \
+	doctor/report/farm.c doctor/report/farm.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \
 	doctor/report/json.c doctor/report/json.h \

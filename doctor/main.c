@@ -11,6 +11,12 @@ static enum exit_status run(const struct command *command, struct options *optio
     for (unsigned option = 0; option < OPTION_COUNT; option++)
         if (option_given(options, (enum option)option) && !(command->options & OPTION_BIT(option)))
             return trouble("%s cannot use --%s", command->name, option_specs[option].name);
+    strings formats = strings_split(command->formats, '|');
+    if (formats.count && !strings_contain(formats, option_format(options))) {
+        const char *last = formats.items[--formats.count];
+        return trouble("%s prints %s or %s, not %s", command->name, strings_join(formats, ", "), last,
+                       option_format(options));
+    }
     if (!command->takes_command) {
         options->operands = strings_copy(options->operands);
         strings_extend(&options->operands, options->after_separator);

@@ -80,7 +80,6 @@ void judge_binaries(const struct subject *subject, struct report *report)
 
 static enum exit_status run_binary(const struct options *options)
 {
-
     const struct subject *subject = open_subject(options, &(struct subject_request){0});
     if (!subject)
         return EXIT_TROUBLE;

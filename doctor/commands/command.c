@@ -73,7 +73,6 @@ enum exit_status deliver(const struct options *options, struct report *report)
 {
     static const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format,
                                                           &junit_format, &sarif_format};
-    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
     const struct print_style style = style_from(options);
     waivers accepted = {0};
     const strings files = options->values[OPTION_WAIVERS];
@@ -85,7 +84,7 @@ enum exit_status deliver(const struct options *options, struct report *report)
     waivers_apply(accepted, report);
     report_sort(report);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (str_equal(formats[i]->name, format))
+        if (str_equal(formats[i]->name, option_format(options)))
             formats[i]->print(stdout, report, &style);
 
     const size_t failures = report_count(report, SEVERITY_ERROR) +

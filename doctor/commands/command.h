@@ -11,8 +11,9 @@ struct command {
     const char *name;
     const char *const *usages; /* each "OPERANDS\tsummary" */
     const char *description;
-    uint64_t options;   /* those that it can use */
-    bool takes_command; /* after "--"; otherwise those words are operands */
+    uint64_t options;    /* those that it can use */
+    const char *formats; /* as "text|json", when it cannot print them all */
+    bool takes_command;  /* after "--"; otherwise those words are operands */
     enum exit_status (*run)(const struct options *options); /* the operands do not include its name */
 };
 
@@ -51,7 +52,7 @@ void judge_binaries(const struct subject *subject, struct report *report);
  * of the others then does what that command does with the attachments of its kind. */
 const char *attach_log(const char *path, attachments *list);
 const char *attach_build_dir(const char *directory, attachments *list);
-void explain_attachments(const struct subject *subject, attachments list, struct report *report);
+void explain_attachments(attachments list, struct report *report);
 void scan_attachments(const struct subject *subject, attachments list, struct report *report);
 
 #endif

@@ -70,9 +70,6 @@ static bool replay(const struct options *options, const struct selection *select
 
 static enum exit_status run_diff(const struct options *options)
 {
-    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
-    if (!strings_contain(STRINGS("text", "json", "markdown"), format))
-        return trouble("diff prints text, json or markdown, not %s", format);
     if (options->operands.count < 2)
         return trouble("diff takes two or more snapshots");
     struct selection selection;
@@ -91,7 +88,7 @@ static enum exit_status run_diff(const struct options *options)
         return EXIT_TROUBLE;
     comparison_finish(&comparison);
     const struct print_style style = style_from(options);
-    comparison_print(stdout, &comparison, format, &style);
+    comparison_print(stdout, &comparison, option_format(options), &style);
     if (comparison.unreadable.count)
         return EXIT_TROUBLE;
     return comparison.groups.count > 1 ? EXIT_FINDINGS : EXIT_CLEAN;
@@ -105,5 +102,6 @@ const struct command diff_command = {
         "and each other group is compared with the largest. With -q it prints only the odd snapshots' names. "
         "The exit status is 0 when all agree, 1 when they do not, and 2 when one cannot be read.",
     .options = STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_NO_CONFIG),
+    .formats = "text|json|markdown",
     .run = run_diff,
 };

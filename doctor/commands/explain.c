@@ -95,9 +95,8 @@ static void explain(const struct reading *reading, const char *name, struct repo
                        path);
 }
 
-void explain_attachments(const struct subject *subject, attachments list, struct report *report)
+void explain_attachments(attachments list, struct report *report)
 {
-    (void)subject; /* its findings are in the report */
     FOR_EACH (attachment, list) {
         if (!str_equal(attachment->kind, "log"))
             continue;
@@ -135,7 +134,7 @@ static enum exit_status explain_snapshot(const struct options *options, const st
         return trouble("%s holds no log; name one, or - for standard input",
                        option_value(options, OPTION_FROM));
     struct report *report = judge_install(subject, selection, &(struct reading){0});
-    explain_attachments(subject, subject->attachments, report);
+    explain_attachments(subject->attachments, report);
     return deliver(options, report);
 }
 

@@ -1,10 +1,9 @@
 #include "commands/command.h"
 
 #include "base/path.h"
-#include "base/shell.h"
 #include "base/str.h"
 #include "model/farm.h"
-#include "report/json.h"
+#include "report/farm.h"
 #include "report/text.h"
 #include "store/farm_writer.h"
 #include "store/files.h"
@@ -21,50 +20,6 @@ static struct site site_of(const struct options *options)
     if (path_within(site.directory, sysroot))
         site.inside = path_tidy(str_concat("/", str_after(site.directory, sysroot)));
     return site;
-}
-
-static bool wants_json(const struct options *options)
-{
-    return str_equal(option_value(options, OPTION_FORMAT), "json");
-}
-
-static void print_as_json(const struct report *report, const struct site *site,
-                          const struct farm_manifest *plan, bool written)
-{
-    static const char *const kinds[] = {"directory", "link", "file"};
-    json_t *entries = json_array();
-    FOR_EACH (entry, plan->entries) {
-        json_t *item = json_pack("{s:s}", "kind", kinds[entry->kind]);
-        json_set_path(item, "path", entry->path);
-        json_set_path(item, "target", entry->kind == FARM_LINK ? entry->value : NULL);
-        json_array_append_new(entries, item);
-    }
-    json_t *farm = json_pack("{s:b, s:o}", "written", written, "entries", entries);
-    json_set_path(farm, "path", site->directory);
-    json_t *object = json_of_report(report);
-    json_object_set_new(object, "farm", farm);
-    json_print(stdout, object);
-}
-
-static void print_plan(const struct site *site, const struct farm_manifest *plan)
-{
-    text_line(stdout, "Would make %s, holding:", site->directory);
-    FOR_EACH (entry, plan->entries) {
-        if (entry->kind == FARM_LINK)
-            text_line(stdout, "  %s -> %s", entry->path, entry->value);
-        else
-            text_line(stdout, "  %s%s", entry->path, entry->kind == FARM_DIRECTORY ? "/" : "  (generated)");
-    }
-}
-
-static void print_use(const struct install *source, const char *farm)
-{
-    puts("\nTo use it:");
-    if (source->clang.present)
-        printf("  %s\n", shell_join(STRINGS(source->clang.path, "-x", "hip", str_concat("--rocm-path=", farm),
-                                            "FILE")));
-    printf("  eval \"$(%s env %s)\"    # for hipcc, CMake and build scripts\n", PACKAGE_NAME,
-           shell_quote(farm));
 }
 
 /* The host is opened afresh, since it remembers the farm as absent. */
@@ -99,9 +54,6 @@ static const char *why_not(const struct options *options, const struct install *
 
 static enum exit_status run_farm(const struct options *options)
 {
-    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
-    if (!strings_contain(STRINGS("text", "json"), format))
-        return trouble("farm prints text or json, not %s", format);
     if (options->operands.count < 1 || options->operands.count > 2 || !*options->operands.items[0])
         return trouble("farm takes a directory to make, and optionally a PREFIX");
     struct selection selection;
@@ -126,10 +78,10 @@ static enum exit_status run_farm(const struct options *options)
         return trouble("%s", problem);
     struct report *report =
         writes && site.inside ? check_result(options, &selection, site.inside) : new_report("farm", subject);
-    if (wants_json(options)) {
-        print_as_json(report, &site, &plan, writes);
+    if (str_equal(option_format(options), "json")) {
+        farm_print_json(stdout, report, site.directory, &plan, writes);
     } else if (!writes) {
-        print_plan(&site, &plan);
+        farm_print_plan(stdout, site.directory, &plan);
     } else if (!site.inside) {
         text_line(stdout,
                   "Made %s. It lies outside the sysroot that its links point into, so it was not checked.",
@@ -138,7 +90,7 @@ static enum exit_status run_farm(const struct options *options)
         text_line(stdout, "Made %s, of the ROCm at %s.", site.directory, source->prefix);
         putchar('\n');
         deliver(options, report);
-        print_use(source, site.inside);
+        farm_print_use(stdout, source, site.inside);
     }
     return EXIT_CLEAN;
 }
@@ -152,5 +104,6 @@ const struct command farm_command = {
         "anything that it did not put there.",
     .options = (SUBJECT_OPTIONS & ~OPTION_BIT(OPTION_FROM)) | SELECTION_OPTIONS | STYLE_OPTIONS |
                OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_DRY_RUN) | OPTION_BIT(OPTION_RELATIVE),
+    .formats = "text|json",
     .run = run_farm,
 };

@@ -14,15 +14,16 @@ static void add_usages(table_rows *table, const struct command *command)
     }
 }
 
-static void print_options(uint64_t wanted)
+static void print_options(uint64_t wanted, const char *formats)
 {
     table_rows table = {0};
     for (unsigned option = 0; option < OPTION_COUNT; option++) {
         const struct option_spec *spec = &option_specs[option];
+        const char *argument = option == OPTION_FORMAT && formats ? formats : spec->argument;
         if (wanted & OPTION_BIT(option))
             LIST_PUSH(&table,
                       STRINGS(str_format("%s--%s%s%s", spec->letter ? str_format("-%c, ", spec->letter) : "",
-                                         spec->name, spec->argument ? "=" : "", str_or(spec->argument, "")),
+                                         spec->name, argument ? "=" : "", str_or(argument, "")),
                               spec->help));
     }
     puts("\nOptions:");
@@ -36,7 +37,7 @@ static void print_overview(void)
         add_usages(&table, *command);
     puts("Says why a ROCm install will not build or run HIP code, and how to fix it.\n\nUsage:");
     text_table(stdout, "  ", table);
-    print_options(UINT64_MAX);
+    print_options(UINT64_MAX, NULL);
     puts("\nWith no command, 'check' runs. Exit status: 0 nothing found, 1 something found, 2 trouble.");
 }
 
@@ -48,7 +49,7 @@ static void print_command(const struct command *command)
     text_table(stdout, "  ", table);
     putchar('\n');
     text_paragraph(stdout, "", command->description);
-    print_options(command->options | OPTION_BIT(OPTION_HELP));
+    print_options(command->options | OPTION_BIT(OPTION_HELP), command->formats);
 }
 
 static void print_finding(const struct manual_entry *entry)

@@ -7,7 +7,7 @@
 
 static bool wants_json(const struct options *options)
 {
-    return str_equal(option_value(options, OPTION_FORMAT), "json");
+    return str_equal(option_format(options), "json");
 }
 
 static enum exit_status print_list(const struct options *options, const char *key, json_t *items,
@@ -100,9 +100,6 @@ static enum exit_status list_checks(const struct options *options)
 
 static enum exit_status run_list(const struct options *options)
 {
-    const char *format = str_or(option_value(options, OPTION_FORMAT), "text");
-    if (!strings_contain(STRINGS("text", "json"), format))
-        return trouble("list prints text or json, not %s", format);
     const char *what = strings_first(options->operands);
     if (options->operands.count != 1)
         return trouble("list takes one of installs, layouts and checks");
@@ -122,5 +119,6 @@ const struct command list_command = {
         "Shows the installs on the system, with the one that 'check' would judge first; the layout "
         "profiles; or the checks, in the order in which they run.",
     .options = SUBJECT_OPTIONS | STYLE_OPTIONS | OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_PLUGIN),
+    .formats = "text|json",
     .run = run_list,
 };

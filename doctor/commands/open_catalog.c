@@ -35,9 +35,8 @@ const struct catalog *open_catalog(const struct options *options)
         add_profiles_in(&files, SYSCONFDIR);
         add_profiles_in(&files, str_empty(own) && home ? path_join(home, ".config") : own);
     }
-    const char *layout = option_value(options, OPTION_LAYOUT);
-    if (str_contains(layout, "/") || str_ends(layout, ".ini"))
-        strings_add(&files, layout);
+    if (option_layout_file(options))
+        strings_add(&files, option_layout_file(options));
     const char *error = NULL;
     const struct catalog *catalog = catalog_load(files, &error);
     if (!catalog)

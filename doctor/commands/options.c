@@ -118,3 +118,14 @@ strings option_words(const struct options *options, enum option option)
 {
     return strings_words(strings_join(options->values[option], ","));
 }
+
+const char *option_format(const struct options *options)
+{
+    return str_or(option_value(options, OPTION_FORMAT), "text");
+}
+
+const char *option_layout_file(const struct options *options)
+{
+    const char *layout = option_value(options, OPTION_LAYOUT);
+    return str_contains(layout, "/") || str_ends(layout, ".ini") ? layout : NULL;
+}

@@ -70,14 +70,14 @@ static const char *take_snapshot(const struct options *options, const struct sub
     judge(subject, selection, report);
     const facts summary = facts_collect(report);
     FOR_EACH (fact, summary)
-        strings_extend(&notes->facts, STRINGS(fact->name, str_or(fact->value, "unknown")));
+        strings_extend(&notes->facts, STRINGS(fact->name, fact->value));
     const strings binaries = options->values[OPTION_BINARY];
     rehearse(subject, selection, binaries);
     rehearse_install(subject, NULL, binaries);
     FOR_EACH (install, subject->discovery.installs)
         rehearse_install(subject, (*install)->prefix, binaries);
     if (option_given(options, OPTION_LOG))
-        explain_attachments(subject, notes->attachments, new_report("explain", subject));
+        explain_attachments(notes->attachments, new_report("explain", subject));
     if (option_given(options, OPTION_BUILD_DIR))
         scan_attachments(subject, notes->attachments, new_report("scan", subject));
     return host_record(subject->machine.host, shareable_variables(subject->machine.env), notes,
@@ -110,11 +110,10 @@ static enum exit_status run_snapshot(const struct options *options)
         open_selection(options, &selection) ? open_subject(options, &request) : NULL;
     if (!subject)
         return EXIT_TROUBLE;
-    const char *layout = option_value(options, OPTION_LAYOUT);
     struct snapshot_notes notes = {
         .prefix = str_or(request.prefix, option_value(options, OPTION_PREFIX)),
         .compiler = subject->compiler,
-        .layout = str_contains(layout, "/") || str_ends(layout, ".ini") ? NULL : layout,
+        .layout = option_layout_file(options) ? NULL : option_value(options, OPTION_LAYOUT),
         .targets = subject->named_targets,
         .under_sudo = host_is_live(subject->machine.host) && !str_empty(getenv("SUDO_USER")),
     };

@@ -1,4 +1,4 @@
-/* Turns the steps of a fix into commands. No other code writes shell. */
+/* Turns the steps of a fix into commands. */
 #ifndef REPORT_FIX_H
 #define REPORT_FIX_H
 
