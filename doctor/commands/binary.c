@@ -41,6 +41,11 @@ static void add_directory(struct host *host, struct report *report, const char *
         const enum node_kind kind = host_lstat(host, path)->kind;
         if (kind == NODE_DIRECTORY && depth < DEEPEST_DIRECTORY)
             add_directory(host, report, path, depth + 1);
+        else if (kind == NODE_DIRECTORY)
+            report_unreadable(report, &(struct doubt){.path = path,
+                                                      .reason = str_format(
+                                                          "it lies deeper than the limit of %d directories",
+                                                          DEEPEST_DIRECTORY)});
         else if (kind == NODE_FILE && host_elf(host, path))
             add_file(report, path);
         else if (host_doubt_since(host, mark))

@@ -69,6 +69,14 @@ struct report *new_report(const char *command, const struct subject *subject)
     return report;
 }
 
+bool has_attachment(const struct subject *subject, const char *kind)
+{
+    FOR_EACH (attachment, subject->attachments)
+        if (str_equal(attachment->kind, kind))
+            return true;
+    return false;
+}
+
 enum exit_status deliver(const struct options *options, struct report *report)
 {
     static const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format,

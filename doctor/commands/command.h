@@ -48,6 +48,7 @@ struct report *new_report(const char *command, const struct subject *subject);
 const char *add_binaries(const struct subject *subject, strings paths, struct report *report);
 void judge_binaries(const struct subject *subject, struct report *report);
 
+bool has_attachment(const struct subject *subject, const char *kind);
 /* For a snapshot. Each attach function adds what its command needs, and returns what is wrong or NULL; each
  * of the others then does what that command does with the attachments of its kind. */
 const char *attach_log(const char *path, attachments *list);

@@ -127,10 +127,7 @@ static struct report *judge_install(const struct subject *opened, const struct s
 static enum exit_status explain_snapshot(const struct options *options, const struct subject *subject,
                                          const struct selection *selection)
 {
-    bool has_log = false;
-    FOR_EACH (attachment, subject->attachments)
-        has_log |= str_equal(attachment->kind, "log");
-    if (!has_log)
+    if (!has_attachment(subject, "log"))
         return trouble("%s holds no log; name one, or - for standard input",
                        option_value(options, OPTION_FROM));
     struct report *report = judge_install(subject, selection, &(struct reading){0});

@@ -36,6 +36,7 @@ static struct report *check_result(const struct options *options, const struct s
     struct report *report = new_report("farm", subject);
     if (subject)
         judge(subject, selection, report);
+    report_sort(report);
     return report;
 }
 

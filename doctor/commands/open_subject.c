@@ -57,11 +57,14 @@ static const char *missing_path_error(struct host *host, const char *kind, const
     const char *missing = tidy;
     while (*path_parent(missing) && !host_exists(host, path_parent(missing)))
         missing = path_parent(missing);
-    const char *nearest = strings_nearest(host_list(host, path_parent(missing), "*"), path_name(missing));
     const char *error = str_format("the %s %s %s", kind, path, host_describe_absence(host, path));
-    if (!nearest || host_lstat(host, path)->kind != NODE_ABSENT)
+    if (host_lstat(host, path)->kind != NODE_ABSENT)
         return error;
-    return str_format("%s; the nearest is %s", error, path_join(path_parent(missing), nearest));
+    if (host_lstat(host, missing)->kind == NODE_LINK)
+        return str_format("%s: %s %s", error, missing, host_describe_absence(host, missing));
+    const char *nearest = strings_nearest(host_list(host, path_parent(missing), "*"), path_name(missing));
+    return nearest ? str_format("%s; the nearest is %s", error, path_join(path_parent(missing), nearest))
+                   : error;
 }
 
 static const char *take_prefix(const struct options *options, const char *operand, struct host *host,
@@ -72,9 +75,10 @@ static const char *take_prefix(const struct options *options, const char *operan
         return str_format("two prefixes are given: %s and %s", operand, option);
     *prefix = str_or(operand, option);
     const enum node_kind kind = host_stat(host, *prefix)->kind;
-    return !*prefix || kind == NODE_DIRECTORY || kind == NODE_UNKNOWN
-               ? NULL
-               : missing_path_error(host, "prefix", *prefix);
+    if (!*prefix || kind == NODE_DIRECTORY || kind == NODE_UNKNOWN)
+        return NULL;
+    return kind == NODE_ABSENT ? missing_path_error(host, "prefix", *prefix)
+                               : str_format("the prefix %s is not a directory", *prefix);
 }
 
 static const char *take_compiler(struct subject *subject, const char *name)

@@ -10,6 +10,9 @@ static enum exit_status run_scan(const struct options *options)
     const struct subject *subject = open_subject(options, &(struct subject_request){0});
     if (!subject)
         return EXIT_TROUBLE;
+    if (!options->operands.count && !has_attachment(subject, "build"))
+        return trouble("%s holds no build directory; name the files or directories to scan",
+                       option_value(options, OPTION_FROM));
     struct report *report = new_report("scan", subject);
     if (!options->operands.count && !release) {
         scan_attachments(subject, subject->attachments, report);

@@ -5,7 +5,7 @@
 #include "report/markdown.h"
 #include "report/text.h"
 
-enum { SCHEMA = 1, USUAL_MEMBERS_SHOWN = 4 };
+enum { USUAL_MEMBERS_SHOWN = 4 };
 
 static json_t *json_of_differences(differences list)
 {
@@ -24,8 +24,10 @@ static json_t *json_of_comparison(const struct comparison *comparison)
     FOR_EACH (group, comparison->groups)
         json_array_append_new(groups, json_pack("{s:o, s:o}", "snapshots", json_of_strings((*group)->members),
                                                 "differences", json_of_differences((*group)->differences)));
-    return json_pack("{s:i, s:s, s:o, s:o}", "schema", SCHEMA, "command", "diff", "groups", groups,
-                     "unreadable", json_of_strings(comparison->unreadable));
+    json_t *object = json_of_report(&(struct report){.command = "diff"});
+    json_object_set_new(object, "groups", groups);
+    json_object_set_new(object, "unreadable", json_of_strings(comparison->unreadable));
+    return object;
 }
 
 static const char *members_text(strings members, size_t limit)

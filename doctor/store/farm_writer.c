@@ -114,13 +114,13 @@ static const char *fill(const char *directory, const struct farm_manifest *plan)
 {
     if (mkdir(directory, 0777) < 0)
         return failure("create", directory);
-    if (!store_new_file(path_join(directory, FARM_MANIFEST), farm_manifest_write(plan)))
+    if (!store_new_file(path_join(directory, FARM_MANIFEST), farm_manifest_write(plan), 0666))
         return failure("write", path_join(directory, FARM_MANIFEST));
     FOR_EACH (entry, plan->entries) {
         const char *path = path_join(directory, entry->path);
         if (entry->kind == FARM_DIRECTORY ? mkdir(path, 0777) < 0
             : entry->kind == FARM_LINK    ? symlink(entry->value, path) < 0
-                                          : !store_new_file(path, entry->value))
+                                          : !store_new_file(path, entry->value, 0666))
             return failure("create", path);
     }
     return NULL;

@@ -10,9 +10,9 @@
 #include "base/path.h"
 #include "base/str.h"
 
-bool store_new_file(const char *path, const char *content)
+bool store_new_file(const char *path, const char *content, mode_t mode)
 {
-    AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     for (size_t left = strlen(content); fd >= 0 && left;) {
         const ssize_t count = write(fd, content, left);
         if (count < 0)

@@ -43,13 +43,15 @@ const char *snapshot_write(const char *path, const char *text)
     const char *problem = snapshot_may_replace(path);
     if (problem)
         return problem;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    const bool replaces = stat(path, &status) == 0;
+    if (replaces && !S_ISREG(status.st_mode))
         return write_through(path, text) ? NULL : str_format("cannot write %s: %s", path, strerror(errno));
     const char *real = store_real_path(path);
     const char *partial =
         path_join(path_parent(real), str_format(".rocm-doctor-snapshot-%ld", (long)getpid()));
     const sigset_t before = store_hold_signals();
-    if (!store_new_file(partial, text) || rename(partial, real) < 0) {
+    if (!store_new_file(partial, text, replaces ? status.st_mode & 0777 : 0666) ||
+        rename(partial, real) < 0) {
         const int error = errno;
         problem = str_format("cannot write %s: %s", path, strerror(error));
         if (error != EEXIST)
