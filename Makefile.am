@@ -36,7 +36,8 @@ libdoctor_a_SOURCES = \
 	checks/install.c \
 	checks/installs-links.c \
 	checks/installs-lists.c \
-	checks/installs.c \
+	checks/installs-survey.c \
+	checks/installs.c checks/installs.h \
 	checks/kernels-binary.c \
 	checks/kernels-coverage.c \
 	checks/kernels-forms.c \
@@ -150,7 +151,6 @@ libdoctor_a_SOURCES = \
 	doctor/judge/selection.c doctor/judge/selection.h \
 	doctor/judge/settings.c doctor/judge/settings.h \
 	doctor/judge/subject.c doctor/judge/subject.h \
-	doctor/judge/survey.c doctor/judge/survey.h \
 	doctor/model/arguments.c doctor/model/arguments.h \
 	doctor/model/build.c doctor/model/build.h \
 	doctor/model/catalog.c doctor/model/catalog.h \

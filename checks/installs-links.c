@@ -1,9 +1,10 @@
 /* Of the installs check: links that an upgrade or a removal has left behind. */
+#include "installs.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "host/packages.h"
 #include "judge/remedy.h"
-#include "judge/survey.h"
 
 enum { LINKS_FOLLOWED = 8 };
 

@@ -1,8 +1,9 @@
 /* Of the installs check: PATH and the other lists of directories. */
+#include "installs.h"
+
 #include "base/path.h"
 #include "base/str.h"
 #include "judge/remedy.h"
-#include "judge/survey.h"
 
 static bool is_private_directory(const struct survey *survey, const char *directory,
                                  const struct install *install)

@@ -1,12 +1,13 @@
 /* Whether everything that names a ROCm names the same one. It runs late, and leaves out what earlier checks
  * have said. */
+#include "installs.h"
+
 #include "hip-headers.h"
 
 #include "base/path.h"
 #include "base/str.h"
 #include "judge/remedy.h"
 #include "judge/runner.h"
-#include "judge/survey.h"
 #include "model/data.h"
 
 static size_t errors_with(const struct check_run *run, const char *name, const char *value)

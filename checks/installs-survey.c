@@ -1,4 +1,5 @@
-#include "judge/survey.h"
+/* What the parts of the installs check share. */
+#include "installs.h"
 
 #include <ctype.h>
 #include <string.h>

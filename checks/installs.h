@@ -1,6 +1,6 @@
 /* The parts of the installs check: what leads to which install, and what has been said of it already. */
-#ifndef JUDGE_SURVEY_H
-#define JUDGE_SURVEY_H
+#ifndef CHECKS_INSTALLS_H
+#define CHECKS_INSTALLS_H
 
 #include "judge/check.h"
 #include "model/leads.h"
