@@ -5,19 +5,15 @@ from __future__ import annotations
 import re
 
 from harness import SOURCE_DIR
-from harness.doctor import Run, run_doctor
 from harness.scratch_case import ScratchCase
 
 FORMATS = ("text", "json", "markdown", "junit", "sarif")
 
 
 class Commands(ScratchCase):
-    def run_with(self, *arguments: str) -> Run:
-        return run_doctor(arguments, self.scratch)
-
     def take_snapshot(self) -> None:
         self.make_root()
-        self.assertEqual(self.run_with("snapshot", "--sysroot=root", "-o", "ticket.json").status, 0)
+        self.assertEqual(self.doctor("snapshot", "--sysroot=root", "-o", "ticket.json").status, 0)
 
     def test_help_offers_the_formats_that_are_accepted(self) -> None:
         self.take_snapshot()
@@ -27,18 +23,17 @@ class Commands(ScratchCase):
             ["diff", "ticket.json", "ticket.json"],
             ["check", "--sysroot=root"],
         ):
-            offered = re.findall(r"--format=(\S+)", self.run_with("help", command[0]).stdout)[0].split("|")
-            accepted = [name for name in FORMATS if self.run_with(*command, f"--format={name}").status == 0]
+            offered = re.findall(r"--format=(\S+)", self.doctor("help", command[0]).stdout)[0].split("|")
+            accepted = [name for name in FORMATS if self.doctor(*command, f"--format={name}").status == 0]
             self.assertEqual(offered, accepted)
-            report = self.run_with(*command, "--format=json").report
+            report = self.doctor(*command, "--format=json").report
             self.assertEqual((report["schema"], report["command"]), (1, command[0]))
-            self.assertIn(report["version"], self.run_with("--version").stdout)
+            self.assertIn(report["version"], self.doctor("--version").stdout)
 
     def test_evidence_that_was_not_attached_is_no_pass(self) -> None:
         self.take_snapshot()
         for command in (["explain"], ["binary"], ["scan"], ["scan", "--rocm-version=7.0"]):
-            run = self.run_with(*command, "--from=ticket.json")
-            self.assertEqual((run.status, run.stdout, run.stderr.count("\n")), (2, "", 1), command)
+            self.assert_refused(self.doctor(*command, "--from=ticket.json"), "holds no|binary takes")
 
     def test_private_snapshot_stays_private(self) -> None:
         (self.scratch / "ticket.json").touch(0o600)
@@ -47,12 +42,12 @@ class Commands(ScratchCase):
 
     def test_farm_lists_the_most_important_finding_first(self) -> None:
         self.make_root("remove ${bitcode}/ocml.bc")
-        findings = self.run_with("farm", "--sysroot=root", "--format=json", "root/farm").report["findings"]
+        findings = self.doctor("farm", "--sysroot=root", "--format=json", "root/farm").report["findings"]
         self.assertEqual((findings[0]["severity"], findings[-1]["severity"]), ("error", "note"))
 
     def test_directory_too_deep_for_binary_is_reported(self) -> None:
         self.make_root(f"program /srv{'/d' * 64}/near\nprogram /srv{'/d' * 65}/far")
-        report = self.run_with("binary", "--sysroot=root", "--format=json", "/srv").report
+        report = self.doctor("binary", "--sysroot=root", "--format=json", "/srv").report
         self.assertEqual([file["path"][-5:] for file in report["files"]], ["/near"])
         (cause,) = [finding["cause"] for finding in report["findings"] if finding["id"] == "input.unreadable"]
         self.assertIn("limit of 64", cause)
@@ -61,9 +56,10 @@ class Commands(ScratchCase):
         page = (SOURCE_DIR / "man/rocm-doctor-profile.5").read_text(encoding="utf-8")
         profiles = self.scratch / ".config/rocm-doctor"
         profiles.mkdir(parents=True)
-        (profiles / "site.ini").write_text(re.findall(r"(?s)\.nf\n(.*?)\.fi", page)[0].replace("\\-", "-"), encoding="utf-8")
+        (example,) = re.findall(r"(?s)\.nf\n(.*?)\.fi", page)
+        (profiles / "site.ini").write_text(example.replace("\\-", "-"), encoding="utf-8")
         self.make_root(
             "rename ${bitcode} ${prefix}/share/amdgcn/bitcode\nrename ${prefix} /apps/rocm/6", tree="generic"
         )
-        run = self.run_with("--sysroot=root", "--format=json")
+        run = self.doctor("--sysroot=root", "--format=json")
         self.assertEqual((run.status, run.report["installs"][0]["layout"]), (0, "site"), run.stdout)
