@@ -58,7 +58,10 @@ libdoctor_a_SOURCES = \
 	checks/wheels.c checks/wheels.h \
 	doctor/base/arena.c doctor/base/arena.h \
 	doctor/base/attachment.h \
+	doctor/base/clock.h \
 	doctor/base/file.c doctor/base/file.h \
+	doctor/base/identifier.h \
+	doctor/base/lines.c doctor/base/lines.h \
 	doctor/base/list.c doctor/base/list.h \
 	doctor/base/map.c doctor/base/map.h \
 	doctor/base/mask.c doctor/base/mask.h \
@@ -96,6 +99,7 @@ libdoctor_a_SOURCES = \
 	doctor/formats/clang_config.c doctor/formats/clang_config.h \
 	doctor/formats/clang_verbose.c doctor/formats/clang_verbose.h \
 	doctor/formats/cmake.c doctor/formats/cmake.h \
+	doctor/formats/cmake_cache.c doctor/formats/cmake_cache.h \
 	doctor/formats/compile_commands.c doctor/formats/compile_commands.h \
 	doctor/formats/condition.c doctor/formats/condition.h \
 	doctor/formats/directives.c doctor/formats/directives.h \
@@ -105,12 +109,15 @@ libdoctor_a_SOURCES = \
 	doctor/formats/gpu_code.c doctor/formats/gpu_code.h \
 	doctor/formats/hip_version.c doctor/formats/hip_version.h \
 	doctor/formats/ini.c doctor/formats/ini.h \
+	doctor/formats/json_member.c doctor/formats/json_member.h \
 	doctor/formats/kpack.c doctor/formats/kpack.h \
 	doctor/formats/ld_cache.c doctor/formats/ld_cache.h \
 	doctor/formats/log.c doctor/formats/log.h \
 	doctor/formats/log_characters.c doctor/formats/log_characters.h \
 	doctor/formats/log_line.c doctor/formats/log_line.h \
 	doctor/formats/log_source.c doctor/formats/log_source.h \
+	doctor/formats/package_lists.c doctor/formats/package_lists.h \
+	doctor/formats/stanzas.c doctor/formats/stanzas.h \
 	doctor/formats/stream.c doctor/formats/stream.h \
 	doctor/formats/tokens.c doctor/formats/tokens.h \
 	doctor/host/access.c doctor/host/access.h \
@@ -216,8 +223,8 @@ libdoctor_a_SOURCES = \
 	doctor/scan/build_paths.c \
 	doctor/scan/guards.c \
 	doctor/scan/lanes.c \
-	doctor/scan/places.c \
 	doctor/scan/project.c \
+	doctor/scan/rule_findings.c \
 	doctor/scan/rules.c doctor/scan/rules.h \
 	doctor/scan/scan.c doctor/scan/scan.h \
 	doctor/scan/script.c \

@@ -7,6 +7,14 @@
 
 #include "base/str.h"
 
+int file_open(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, 0);
+    return fd;
+}
+
 void file_close(const int *fd)
 {
     if (*fd >= 0)
@@ -29,9 +37,8 @@ size_t file_read_at(int fd, void *buffer, size_t size, uint64_t offset)
 
 const char *file_load(const char *path, size_t limit, size_t *length, const char **error)
 {
-    /* Opened without blocking, so that a FIFO with no writer reads as empty. */
-    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (fd < 0 || fcntl(fd, F_SETFL, 0) < 0) {
+    AUTO_CLOSE const int fd = file_open(path);
+    if (fd < 0) {
         *error = str_format("%s: %s", path, strerror(errno));
         return NULL;
     }

@@ -10,6 +10,8 @@
 
 enum { TEXT_FILE_LIMIT = 4 << 20 };
 
+/* For reading, or -1 with errno set. A FIFO with no writer reads as empty, and does not block. */
+int file_open(const char *path);
 void file_close(const int *fd);
 /* Returns how many bytes were read, which is fewer than asked only at the end or on an error. */
 size_t file_read_at(int fd, void *buffer, size_t size, uint64_t offset);

@@ -47,6 +47,11 @@ static bool all_pass(const char *text, size_t (*measure)(const char *))
     return true;
 }
 
+const char *utf8_skip_mark(const char *text)
+{
+    return str_or(str_after(text, "\xef\xbb\xbf"), text);
+}
+
 bool utf8_valid(const char *text)
 {
     return all_pass(text, utf8_length);

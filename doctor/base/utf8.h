@@ -9,6 +9,8 @@
 size_t utf8_length(const char *text);
 /* The same, but also 0 for a character that steers a terminal or reorders text. */
 size_t utf8_printable_length(const char *text);
+/* The text without the byte order mark that it may start with. Accepts NULL. */
+const char *utf8_skip_mark(const char *text);
 bool utf8_valid(const char *text);
 bool utf8_printable(const char *text);
 /* Replaces each byte that is not UTF-8 with U+FFFD. */

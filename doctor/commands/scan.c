@@ -1,6 +1,6 @@
+#include "scan/scan.h"
 #include "commands/command.h"
 #include "scan/build.h"
-#include "scan/tree.h"
 
 static enum exit_status run_scan(const struct options *options)
 {
@@ -21,9 +21,8 @@ static enum exit_status run_scan(const struct options *options)
     struct scan scan = scan_begin(subject, report);
     const char *error = release ? scan_choose_release(&scan, release) : NULL;
     if (!error && !scan.release.parts)
-        error = scan.against_install
-                    ? "the install's version is not known; name a release with --rocm-version=X.Y"
-                    : "no ROCm install was found; name a release with --rocm-version=X.Y";
+        error = scan.install ? "the install's version is not known; name a release with --rocm-version=X.Y"
+                             : "no ROCm install was found; name a release with --rocm-version=X.Y";
     if (!error && options->operands.count)
         error = scan_paths(&scan, options->operands);
     if (error)

@@ -1,5 +1,6 @@
 #include "formats/assignments.h"
 
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/str.h"
 
@@ -33,4 +34,20 @@ bool assignment_sets(const char *line, const char *name)
             after_set = false;
     }
     return false;
+}
+
+const char *sourced_file(const char *line, const char *home)
+{
+    const strings words = shell_split(line);
+    for (size_t i = 0; i + 1 < words.count && *words.items[i] != '#'; i++) {
+        if (!str_equal(words.items[i], "source") && !str_equal(words.items[i], "."))
+            continue;
+        const char *file = str_until(words.items[i + 1], ";");
+        const char *rest =
+            str_or(str_after(file, "~/"), str_or(str_after(file, "$HOME/"), str_after(file, "${HOME}/")));
+        if (rest)
+            return path_join(home, rest);
+        return *file == '/' ? file : NULL;
+    }
+    return NULL;
 }

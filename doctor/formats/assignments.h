@@ -8,5 +8,7 @@
 const char *assignment_value(const char *content, const char *name);
 /* Whether a line of sh, csh, fish or pam_env sets the variable. */
 bool assignment_sets(const char *line, const char *name);
+/* The file that a line of a start-up file reads with "source" or ".", or NULL. */
+const char *sourced_file(const char *line, const char *home);
 
 #endif

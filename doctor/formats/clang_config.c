@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/utf8.h"
 
 config_words clang_config_read(const char *content)
 {
     config_words found = {0};
-    const strings lines = strings_split(str_or(str_after(content, "\xef\xbb\xbf"), content), '\n');
+    const strings lines = strings_split(utf8_skip_mark(content), '\n');
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
         if (*str_trim(line) == '#')

@@ -1,8 +1,9 @@
 #include "formats/cmake.h"
 
-#include <ctype.h>
 #include <string.h>
 
+#include "base/identifier.h"
+#include "base/lines.h"
 #include "base/str.h"
 
 /* The length of a bracket such as "[==[" at the start of the text, or 0. */
@@ -70,16 +71,6 @@ static const char *read_words(const char *text, cmake_words *words)
     }
 }
 
-static int count_lines(const char *from, const char *to)
-{
-    int lines = 0;
-    while ((from = memchr(from, '\n', (size_t)(to - from)))) {
-        from++;
-        lines++;
-    }
-    return lines;
-}
-
 cmake_commands cmake_read(const char *text)
 {
     cmake_commands commands = {0};
@@ -88,8 +79,7 @@ cmake_commands cmake_read(const char *text)
     size_t definitions = 0;
     while (text) {
         const char *start = after_blanks(text);
-        for (text = start; isalnum((unsigned char)*text) || *text == '_';)
-            text++;
+        text = start + identifier_length(start);
         struct cmake_command command = {.name = str_lower(str_slice(start, (size_t)(text - start)))};
         text += strspn(text, " \t");
         if (!*command.name || *text != '(')
@@ -99,7 +89,7 @@ cmake_commands cmake_read(const char *text)
         if (definitions) {
             definitions -= !strcmp(command.name, "endmacro") || !strcmp(command.name, "endfunction");
         } else if (text) {
-            line += count_lines(counted, start);
+            line += (int)count_line_feeds(counted, start);
             counted = start;
             command.line = line;
             LIST_PUSH(&commands, command);

@@ -8,6 +8,7 @@
 
 #include "base/shell.h"
 #include "base/str.h"
+#include "formats/json_member.h"
 
 static bool fail(struct compile_database *database, int line, const char *cause)
 {
@@ -109,14 +110,14 @@ static json_t *parse_entry(char *bytes, size_t length, json_error_t *error)
 
 static const char *text_member(const json_t *object, const char *key)
 {
-    return str_copy(str_or(json_string_value(json_object_get(object, key)), ""));
+    return str_copy(str_or(json_string_value(json_member(object, key)), ""));
 }
 
 /* Returns what is wrong, or NULL. */
 static const char *read_words(const json_t *object, strings *words)
 {
-    const json_t *list = json_object_get(object, "arguments");
-    const char *command = json_string_value(json_object_get(object, "command"));
+    const json_t *list = json_member(object, "arguments");
+    const char *command = json_string_value(json_member(object, "command"));
     if (list && !json_is_array(list))
         return "\"arguments\" is not a list";
     if (!list && !command)
@@ -150,8 +151,8 @@ bool compile_database_next(struct compile_database *database, struct compile_ent
                                     .line = line,
                                     .count = 1};
     if (database->is_summary) {
-        const json_int_t count = json_integer_value(json_object_get(object, "count"));
-        const json_int_t first_line = json_integer_value(json_object_get(object, "line"));
+        const json_int_t count = json_integer_value(json_member(object, "count"));
+        const json_int_t first_line = json_integer_value(json_member(object, "line"));
         entry->count = count > 0 ? (size_t)count : 1;
         entry->line = first_line > 0 && first_line <= INT_MAX ? (int)first_line : 0;
     }

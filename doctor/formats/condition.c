@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/identifier.h"
 #include "base/str.h"
-#include "formats/directives.h"
 
 /* Bounds on nesting and on all the work, since macros may refer to each other without end. */
 enum { DEEPEST = 32, MOST_OPERANDS = 2000 };

@@ -3,9 +3,12 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/identifier.h"
+#include "base/lines.h"
 #include "base/str.h"
+#include "base/utf8.h"
 
-enum { LONGEST_DIRECTIVE = 1024, LONGEST_KEPT_VALUE = 48, COUNTED_AT_ONCE = 32 };
+enum { LONGEST_DIRECTIVE = 1024, LONGEST_KEPT_VALUE = 48 };
 
 struct scanner {
     const char *at;
@@ -13,26 +16,9 @@ struct scanner {
     int line;
 };
 
-size_t identifier_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return length;
-}
-
 static int line_at(struct scanner *scanner, const char *position)
 {
-    const char *at = scanner->counted;
-    /* Blocks of a fixed size, so that the compiler turns the count into vector instructions. */
-    for (; position - at >= COUNTED_AT_ONCE; at += COUNTED_AT_ONCE) {
-        unsigned char newlines = 0;
-        for (int i = 0; i < COUNTED_AT_ONCE; i++)
-            newlines = (unsigned char)(newlines + (at[i] == '\n'));
-        scanner->line += newlines;
-    }
-    for (; at < position; at++)
-        scanner->line += *at == '\n';
+    scanner->line += (int)count_line_feeds(scanner->counted, position);
     scanner->counted = position;
     return scanner->line;
 }
@@ -100,7 +86,7 @@ static bool starts_line(const char *source, const char *at)
 {
     while (at > source && (at[-1] == ' ' || at[-1] == '\t'))
         at--;
-    return at == source || at[-1] == '\n' || (at == source + 3 && str_starts(source, "\xef\xbb\xbf"));
+    return at == source || at[-1] == '\n';
 }
 
 static const char *definition_text(const char *text)
@@ -161,6 +147,7 @@ static bool advance(struct scanner *scanner, const char *stops)
 directives directives_read(const char *source)
 {
     directives found = {0};
+    source = utf8_skip_mark(source);
     struct scanner scanner = {source, source, 1};
     while (advance(&scanner, "#/\"'")) {
         if (!starts_line(source, scanner.at)) {
@@ -179,6 +166,7 @@ line_numbers directives_find_uses(const char *source, const char *identifier)
 {
     line_numbers lines = {0};
     const char stops[] = {'#', '/', '"', '\'', identifier[0], '\0'};
+    source = utf8_skip_mark(source);
     struct scanner scanner = {source, source, 1};
     while (advance(&scanner, stops)) {
         char text[LONGEST_DIRECTIVE + 1];
@@ -187,7 +175,7 @@ line_numbers directives_find_uses(const char *source, const char *identifier)
             continue;
         }
         const size_t length = identifier_length(scanner.at);
-        const bool starts_word = scanner.at == source || !(isalnum((unsigned char)scanner.at[-1]));
+        const bool starts_word = scanner.at == source || !is_identifier_character(scanner.at[-1]);
         if (starts_word && length == strlen(identifier) && memcmp(scanner.at, identifier, length) == 0)
             LIST_PUSH(&lines, line_at(&scanner, scanner.at));
         scanner.at += length ? length : 1;

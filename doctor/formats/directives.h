@@ -29,6 +29,5 @@ typedef LIST(int) line_numbers;
 directives directives_read(const char *source);
 /* The lines on which code uses the identifier: not comments, strings or directives. */
 line_numbers directives_find_uses(const char *source, const char *identifier);
-size_t identifier_length(const char *text);
 
 #endif

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/str.h"
+#include "base/utf8.h"
 
 /* Depending on its build, inih cuts long lines and section names, drops what follows " ;" and joins indented
  * lines to the key before. So it is shown only the start of each line, up to the "=", and values and section
@@ -86,7 +87,7 @@ const struct ini *ini_read(const char *file, const char *text, size_t length, co
     ini->file = file;
     LIST_PUSH(&ini->sections, {.name = "", .line = 1});
     struct reader reader = {.ini = ini, .rest = text[length] ? str_slice(text, length) : text};
-    reader.rest = str_or(str_after(reader.rest, "\xef\xbb\xbf"), reader.rest);
+    reader.rest = utf8_skip_mark(reader.rest);
     const int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
     if (bad_line < 0)
         out_of_memory();

@@ -2,6 +2,7 @@
 #include "formats/log.h"
 
 #include "base/arena.h"
+#include "base/lines.h"
 #include "formats/log_characters.h"
 #include "formats/log_line.h"
 #include "formats/log_source.h"
@@ -56,12 +57,12 @@ static void visit_block(struct reader *reader, char *block, size_t size)
         const char *before = memrchr(at, '\n', (size_t)(found - at));
         const char *start = before ? before + 1 : at;
         const char *after = memchr(found, '\n', (size_t)(end - found));
-        reader->number += (long)log_count_line_feeds(at, start);
+        reader->number += (long)count_line_feeds(at, start);
         visit_line(reader, start, after ? after : end);
         reader->number += after != NULL;
         at = after ? after + 1 : end;
     }
-    reader->number += (long)log_count_line_feeds(at, end);
+    reader->number += (long)count_line_feeds(at, end);
 }
 
 /* For a log whose lines end in a carriage return alone. A line feed after one is part of the same ending. */

@@ -11,7 +11,6 @@ enum { ESCAPE = 0x1B, DROP = 0, KEEP = -1, LONGEST_ENTITY = 10, LONGEST_HIDDEN_T
 
 /* The compiler turns these into SSE2 or NEON, or into plain loops. */
 typedef int8_t byte_vector __attribute__((vector_size(16)));
-typedef uint8_t count_vector __attribute__((vector_size(16)));
 typedef uint64_t word_vector __attribute__((vector_size(16)));
 
 /* `length` bytes become the ASCII character `with`, or DROP, or KEEP. */
@@ -40,21 +39,6 @@ static char *next_special(char *at, const char *end)
     while (at < end && (int8_t)*at > 0 && *at != ESCAPE && *at != '&')
         at++;
     return at;
-}
-
-size_t log_count_line_feeds(const char *start, const char *end)
-{
-    size_t count = 0;
-    while (end - start >= 32) {
-        count_vector counts = {0};
-        for (int round = 0; round < UINT8_MAX / 2 && end - start >= 32; round++, start += 32)
-            counts -= (count_vector)((load(start) == '\n') + (load(start + 16) == '\n'));
-        for (size_t i = 0; i < sizeof counts; i++)
-            count += counts[i];
-    }
-    for (; start < end; start++)
-        count += *start == '\n';
-    return count;
 }
 
 static int ascii_for(uint32_t code)

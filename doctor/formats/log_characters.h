@@ -8,6 +8,4 @@
  * quotes into ASCII. Works in place, keeps every line feed, and returns the new end. */
 char *log_plain_characters(char *start, char *end);
 
-size_t log_count_line_feeds(const char *start, const char *end);
-
 #endif

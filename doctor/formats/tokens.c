@@ -1,6 +1,9 @@
 #include "formats/tokens.h"
 
+#include "base/identifier.h"
+#include "base/lines.h"
 #include "base/str.h"
+#include "base/utf8.h"
 
 enum { LONGEST_RAW_DELIMITER = 16 };
 
@@ -19,11 +22,6 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-bool is_name_character(char character)
-{
-    return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_';
-}
-
 static void emit(struct lexer *lexer, enum token_kind kind, const char *start, const char *end)
 {
     if (lexer->count == lexer->capacity) {
@@ -35,8 +33,7 @@ static void emit(struct lexer *lexer, enum token_kind kind, const char *start, c
 
 static void pass_lines(struct lexer *lexer, const char *end)
 {
-    for (const char *at = lexer->at; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        lexer->line++;
+    lexer->line += (int)count_line_feeds(lexer->at, end);
     lexer->at = end;
 }
 
@@ -91,7 +88,7 @@ static const char *raw_end(const char *quote)
 
 static const char *name_end(const char *at)
 {
-    while (is_name_character(*at) || *at == '$')
+    while (is_identifier_character(*at) || *at == '$')
         at++;
     return at;
 }
@@ -141,7 +138,7 @@ static void read_token(struct lexer *lexer)
         end = start + punctuation_length(start);
     } else if (is_digit(*start)) {
         kind = TOKEN_NUMBER;
-        while (*end == '.' || (*end == '\'' && is_name_character(end[1])))
+        while (*end == '.' || (*end == '\'' && is_identifier_character(end[1])))
             end = name_end(end + 1);
     } else if (*end == '"' && token_among(&(struct token){.text = start, .length = (unsigned)(end - start)},
                                           "R LR uR UR u8R")) {
@@ -162,8 +159,7 @@ static void end_line(struct lexer *lexer)
 
 struct token *tokens_read(const char *source, size_t *count)
 {
-    struct lexer lexer = {
-        .at = str_or(str_after(source, "\xef\xbb\xbf"), source), .line = 1, .line_is_fresh = true};
+    struct lexer lexer = {.at = utf8_skip_mark(source), .line = 1, .line_is_fresh = true};
     emit(&lexer, TOKEN_EDGE, lexer.at, lexer.at);
     while (*lexer.at) {
         const char *at = lexer.at;

@@ -36,6 +36,5 @@ static inline bool token_is(const struct token *token, const char *text)
 bool token_among(const struct token *token, const char *words);
 bool tokens_equal(const struct token *a, const struct token *b);
 const char *token_text(const struct token *token);
-bool is_name_character(char character);
 
 #endif

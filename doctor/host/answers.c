@@ -41,6 +41,13 @@ void host_remember(struct host *host, const struct question *question, const cha
     answer_for(host, question, key)->value = answer;
 }
 
+static const char *ask_within_limit(const struct question *question, const struct query *query, void *value)
+{
+    if (question->file_limit && query->size > question->file_limit)
+        return str_format("larger than the limit of %zu MiB", question->file_limit >> 20);
+    return question->ask(query, value);
+}
+
 static const void *ask_once(const struct question *question, const char *key, const char *path,
                             struct query query)
 {
@@ -53,7 +60,7 @@ static const void *ask_once(const struct question *question, const char *key, co
     void *value = arena_alloc(question->answer_size);
     const size_t mark = host_doubt_mark(host);
     host->asking++;
-    const char *failure = path && fd < 0 ? strerror(-fd) : question->ask(&query, value);
+    const char *failure = path && fd < 0 ? strerror(-fd) : ask_within_limit(question, &query, value);
     host->asking--;
     host_forget_doubts(host, mark);
     answer->value = value;

@@ -5,8 +5,6 @@
 
 static const char *ask_commands(const struct query *query, void *answer)
 {
-    if (query->size > TEXT_FILE_LIMIT)
-        return "larger than the limit of 4 MiB";
     AUTO_FREE char *content = query_content(query);
     *(cmake_commands *)answer = cmake_read(content);
     return NULL;
@@ -14,6 +12,7 @@ static const char *ask_commands(const struct query *query, void *answer)
 
 const cmake_commands *host_cmake_commands(struct host *host, const char *path)
 {
-    static const struct question question = {"cmake-commands", sizeof(cmake_commands), ask_commands};
+    static const struct question question = {"cmake-commands", sizeof(cmake_commands), ask_commands,
+                                             TEXT_FILE_LIMIT};
     return host_ask_file(host, &question, path, NULL);
 }

@@ -14,8 +14,6 @@ struct text_answer {
     const char *text;
 };
 
-static const char too_large[] = "larger than the limit of 4 MiB";
-
 static const char *text_of(const struct text_answer *answer)
 {
     return answer ? answer->text : NULL;
@@ -23,8 +21,6 @@ static const char *text_of(const struct text_answer *answer)
 
 static const char *ask_text(const struct query *query, void *answer)
 {
-    if (query->size > TEXT_FILE_LIMIT)
-        return too_large;
     AUTO_FREE char *content = query_content(query);
     ((struct text_answer *)answer)->text = str_copy(content);
     return NULL;
@@ -32,7 +28,7 @@ static const char *ask_text(const struct query *query, void *answer)
 
 const char *host_text(struct host *host, const char *path)
 {
-    static const struct question question = {"text", sizeof(struct text_answer), ask_text};
+    static const struct question question = {"text", sizeof(struct text_answer), ask_text, TEXT_FILE_LIMIT};
     return text_of(host_ask_file(host, &question, path, NULL));
 }
 
@@ -110,8 +106,6 @@ const struct bitcode_summary *host_bitcode(struct host *host, const char *path)
 
 static const char *ask_directives(const struct query *query, void *answer)
 {
-    if (query->size > TEXT_FILE_LIMIT)
-        return too_large;
     AUTO_FREE char *content = query_content(query);
     *(directives *)answer = directives_read(content);
     return NULL;
@@ -119,14 +113,13 @@ static const char *ask_directives(const struct query *query, void *answer)
 
 const directives *host_directives(struct host *host, const char *path)
 {
-    static const struct question question = {"directives", sizeof(directives), ask_directives};
+    static const struct question question = {"directives", sizeof(directives), ask_directives,
+                                             TEXT_FILE_LIMIT};
     return host_ask_file(host, &question, path, NULL);
 }
 
 static const char *ask_identifier_uses(const struct query *query, void *answer)
 {
-    if (query->size > TEXT_FILE_LIMIT)
-        return too_large;
     AUTO_FREE char *content = query_content(query);
     *(line_numbers *)answer = directives_find_uses(content, query->detail);
     return NULL;
@@ -134,6 +127,7 @@ static const char *ask_identifier_uses(const struct query *query, void *answer)
 
 const line_numbers *host_identifier_uses(struct host *host, const char *path, const char *identifier)
 {
-    static const struct question question = {"identifier-uses", sizeof(line_numbers), ask_identifier_uses};
+    static const struct question question = {"identifier-uses", sizeof(line_numbers), ask_identifier_uses,
+                                             TEXT_FILE_LIMIT};
     return host_ask_file(host, &question, path, identifier);
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -77,6 +78,11 @@ static int list_directory(const struct backend *backend, const char *path, strin
     closedir(directory);
 
     return names->count > MOST_ENTRIES ? -E2BIG : 0;
+}
+
+const char *backend_error(int error)
+{
+    return error == E2BIG ? str_format("more entries than the limit of %d", MOST_ENTRIES) : strerror(error);
 }
 
 int directory_backend_open(struct backend *backend, const char *path)

@@ -60,6 +60,8 @@ bool host_is_program(struct host *host, const char *path);
 const char *host_real_path(struct host *host, const char *path);
 /* The real path of as much as exists, and then the rest. */
 const char *host_nearest_real_path(struct host *host, const char *path);
+/* The same, but a link at the end is not followed. */
+const char *host_real_name(struct host *host, const char *path);
 bool host_same_file(struct host *host, const char *a, const char *b);
 /* "is missing", "is a link to X, which is missing", "is a directory", and so on. */
 const char *host_describe_absence(struct host *host, const char *path);

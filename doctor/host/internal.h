@@ -55,6 +55,7 @@ struct question {
     size_t answer_size;
     /* Returns why there is no answer, or NULL. */
     const char *(*ask)(const struct query *query, void *answer);
+    size_t file_limit; /* in bytes, for a question that reads the whole file; otherwise 0 */
 };
 
 struct answer {
@@ -79,6 +80,8 @@ bool recording_covers(const struct node *directory, const char *name_or_pattern)
 bool recording_ran_probes(const struct recording *recording);
 
 int directory_backend_open(struct backend *backend, const char *path);
+/* Says in words what a back end's errno means. */
+const char *backend_error(int error);
 struct node *host_resolve(struct host *host, const char *path, bool follow_last);
 const struct doubt *doubt_new(const char *path, const char *reason);
 

@@ -5,37 +5,16 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "formats/stanzas.h"
 #include "host/internal.h"
 
 enum { LARGEST_STATUS = 64 << 20, LARGEST_PREFERENCES = 1 << 20 };
-
-/* Cuts the next paragraph out of the text. NULL at the end. */
-static const char *next_stanza(char **rest)
-{
-    char *start = *rest;
-    if (!start)
-        return NULL;
-    start += strspn(start, "\n");
-    char *end = strstr(start, "\n\n");
-    if (end)
-        *end = '\0';
-    *rest = end ? end + 2 : NULL;
-    return start;
-}
-
-static const char *stanza_field(const char *stanza, const char *label)
-{
-    for (const char *at = stanza; (at = strstr(at, label)); at++)
-        if (at == stanza || at[-1] == '\n')
-            return str_until(at + strlen(label), "\n");
-    return "";
-}
 
 static void add_dpkg(struct host *host, strings patterns, strings *found)
 {
     AUTO_FREE char *status = host_slurp(host, "/var/lib/dpkg/status", LARGEST_STATUS);
     char *rest = status;
-    for (const char *stanza; (stanza = next_stanza(&rest));) {
+    for (const char *stanza; (stanza = stanza_next(&rest));) {
         const char *name = stanza_field(stanza, "Package: ");
         if (!strings_match(patterns, name))
             continue;
@@ -76,16 +55,6 @@ static const char *ask_packages(const struct query *query, void *answer)
     return NULL;
 }
 
-static const char *without_comments(const char *stanza)
-{
-    const strings lines = strings_split(stanza, '\n');
-    strings kept = {0};
-    FOR_EACH (line, lines)
-        if (**line && **line != '#' && !str_starts(*line, "Explanation:"))
-            strings_add(&kept, *line);
-    return strings_join(kept, "; ");
-}
-
 static const char *ask_pins(const struct query *query, void *answer)
 {
     const strings patterns = strings_split(query->detail, ' ');
@@ -94,8 +63,8 @@ static const char *ask_pins(const struct query *query, void *answer)
     FOR_EACH (file, files) {
         AUTO_FREE char *content = host_slurp(query->host, *file, LARGEST_PREFERENCES);
         char *rest = content;
-        for (const char *stanza; (stanza = next_stanza(&rest));) {
-            const char *pin = without_comments(stanza);
+        for (const char *stanza; (stanza = stanza_next(&rest));) {
+            const char *pin = stanza_on_one_line(stanza);
             if (strings_match(patterns, str_lower(pin)))
                 strings_add(answer, str_format("%s: %s", *file, pin));
         }

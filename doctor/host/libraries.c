@@ -14,8 +14,6 @@ static const char cache_file[] = "/etc/ld.so.cache";
 
 static const char *ask_cache(const struct query *query, void *answer)
 {
-    if (query->size > LARGEST_CACHE)
-        return "larger than the limit of 16 MiB";
     char *bytes = arena_alloc(query->size + 1);
     *(cached_libraries *)answer = ld_cache_read(bytes, file_read_at(query->fd, bytes, query->size, 0));
     return NULL;
@@ -23,7 +21,7 @@ static const char *ask_cache(const struct query *query, void *answer)
 
 static const char *ask_cached_library(const struct query *query, void *answer)
 {
-    static const struct question whole = {"ld-cache", sizeof(cached_libraries), ask_cache};
+    static const struct question whole = {"ld-cache", sizeof(cached_libraries), ask_cache, LARGEST_CACHE};
     const cached_libraries *cache = host_ask_file(query->host, &whole, cache_file, NULL);
     if (!cache)
         return "/etc/ld.so.cache cannot be read";

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "host/child.h"
@@ -24,7 +24,7 @@ struct job {
     const char *directory;
     struct child child;
     bool output_closed;
-    double deadline;
+    int64_t deadline_ms;
     size_t output_size;
     struct text head;
     char tail[4096];
@@ -36,13 +36,6 @@ struct batch {
     unsigned timeout_seconds;
     sigset_t original_mask;
 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void conclude(struct job *job, enum probe_outcome outcome, int code)
 {
@@ -65,10 +58,20 @@ static void start_step(const struct batch *batch, struct job *job)
     const struct vars *env = vars_with(vars_with(job->probe->env, "TMPDIR", job->directory), "LC_ALL", "C");
     const int status = child_start(&job->child, job->probe->steps.items[step], vars_assignments(env),
                                    job->directory, &batch->original_mask);
-    job->deadline = now() + batch->timeout_seconds;
+    job->deadline_ms = now_ms() + INT64_C(1000) * batch->timeout_seconds;
     job->output_closed = false;
     if (status < 0)
         conclude(job, PROBE_NOT_STARTED, -status);
+}
+
+/* The last message may come in several writes, so older bytes give way only as far as they must. */
+static void add_to_tail(struct job *job, const char *bytes, size_t count)
+{
+    const size_t room = sizeof job->tail - count;
+    const size_t kept = job->tail_length < room ? job->tail_length : room;
+    memmove(job->tail, job->tail + job->tail_length - kept, kept);
+    memcpy(job->tail + kept, bytes, count);
+    job->tail_length = kept + count;
 }
 
 static void drain(struct job *job)
@@ -80,7 +83,7 @@ static void drain(struct job *job)
         if (job->head.length < OUTPUT_KEPT)
             text_add_bytes(&job->head, chunk, (size_t)count);
         else
-            memcpy(job->tail, chunk, job->tail_length = (size_t)count);
+            add_to_tail(job, chunk, (size_t)count);
     }
     job->output_closed = count == 0;
 }
@@ -101,7 +104,7 @@ static void attend(const struct batch *batch, struct job *job)
             job->result->steps_passed++;
             start_step(batch, job);
         }
-    } else if (now() > job->deadline) {
+    } else if (now_ms() > job->deadline_ms) {
         conclude(job, PROBE_TIMED_OUT, (int)batch->timeout_seconds);
     }
 }

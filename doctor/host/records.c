@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "formats/json_member.h"
 
 /* Every LIST has this layout. */
 struct any_list {
@@ -127,7 +128,7 @@ bool record_load(const struct record_type *type, const json_t *value, void *reco
     if (!type->fields[0].name)
         return load_field(&type->fields[0], value, record);
     for (const struct field *field = type->fields; field < type->fields + type->field_count; field++)
-        if (!load_field(field, json_object_get(value, field->name), (char *)record + field->offset))
+        if (!load_field(field, json_member(value, field->name), (char *)record + field->offset))
             return false;
     return json_is_object(value);
 }

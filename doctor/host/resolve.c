@@ -120,6 +120,11 @@ const char *host_nearest_real_path(struct host *host, const char *path)
     return path;
 }
 
+const char *host_real_name(struct host *host, const char *path)
+{
+    return path_join(host_nearest_real_path(host, path_parent(path)), path_name(path));
+}
+
 bool host_same_file(struct host *host, const char *a, const char *b)
 {
     const struct file_status *status = host_stat(host, a);

@@ -1,7 +1,6 @@
 /* Finding files by pattern and programs by name. */
 #include "host/internal.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -48,9 +47,7 @@ strings host_list(struct host *host, const char *directory, const char *pattern)
         node->listed = true;
         const int error = -host->backend.list(&host->backend, node->status.path, &node->names);
         if (error)
-            node->listing_doubt =
-                doubt_new(node->status.path,
-                          error == E2BIG ? "more entries than the limit of 200000" : strerror(error));
+            node->listing_doubt = doubt_new(node->status.path, backend_error(error));
     }
     host_add_doubt(host, node->listing_doubt);
     FOR_EACH (name, node->names)

@@ -5,8 +5,11 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "base/utf8.h"
+#include "formats/json_member.h"
 #include "host/internal.h"
 #include "host/records.h"
 
@@ -26,17 +29,17 @@ const struct doubt *doubt_unrecorded(const char *what)
 
 static const char *text_member(const json_t *object, const char *key)
 {
-    return text_from_json(json_object_get(object, key));
+    return text_from_json(json_member(object, key));
 }
 
 static uint64_t number_member(const json_t *object, const char *key)
 {
-    return (uint64_t)json_integer_value(json_object_get(object, key));
+    return (uint64_t)json_integer_value(json_member(object, key));
 }
 
 static strings texts_member(const json_t *object, const char *key)
 {
-    const json_t *array = json_object_get(object, key);
+    const json_t *array = json_member(object, key);
     strings texts = {0};
     for (size_t i = 0; i < json_array_size(array); i++) {
         const char *text = text_from_json(json_array_get(array, i));
@@ -48,14 +51,14 @@ static strings texts_member(const json_t *object, const char *key)
 
 static const json_t *node_record(const struct recording *recording, const char *path)
 {
-    return json_object_get(json_object_get(recording->root, "nodes"), text_to_json(path));
+    return json_object_get(json_member(recording->root, "nodes"), text_to_json(path));
 }
 
 void recording_load_listing(const struct recording *recording, struct node *node)
 {
     if (node->listed)
         return;
-    const json_t *listing = json_object_get(node_record(recording, node->status.path), "listing");
+    const json_t *listing = json_member(node_record(recording, node->status.path), "listing");
     node->listed = true;
     node->names = texts_member(listing, "names");
     node->patterns = texts_member(listing, "patterns");
@@ -106,10 +109,10 @@ void recording_load_answer(const struct recording *recording, struct answer *ans
 {
     const struct question *question = answer->question;
     const struct answer_format *format = answer_format_of(question->kind);
-    const json_t *kind = json_object_get(json_object_get(recording->root, "answers"), question->kind);
+    const json_t *kind = json_member(json_member(recording->root, "answers"), question->kind);
     const char *key = text_to_json(answer->key);
-    const json_t *known = json_object_get(json_object_get(kind, "known"), key);
-    const char *reason = text_member(json_object_get(kind, "unknown"), key);
+    const json_t *known = json_object_get(json_member(kind, "known"), key);
+    const char *reason = text_from_json(json_object_get(json_member(kind, "unknown"), key));
     void *value = arena_alloc(question->answer_size);
     if (reason)
         answer->doubt = doubt_new(str_until(answer->key, "\n"), reason);
@@ -133,14 +136,14 @@ bool looks_like_snapshot(const char *text)
 
 static void load_notes(const json_t *root, struct snapshot_notes *notes)
 {
-    const json_t *request = json_object_get(root, "request");
-    const json_t *attached = json_object_get(root, "attachments");
+    const json_t *request = json_member(root, "request");
+    const json_t *attached = json_member(root, "attachments");
     *notes = (struct snapshot_notes){
         .prefix = text_member(request, "prefix"),
         .compiler = text_member(request, "compiler"),
         .layout = text_member(request, "layout"),
         .targets = strings_words(text_member(request, "targets")),
-        .under_sudo = json_is_true(json_object_get(root, "under_sudo")),
+        .under_sudo = json_is_true(json_member(root, "under_sudo")),
     };
     for (size_t i = 0; i < json_array_size(attached); i++) {
         const json_t *item = json_array_get(attached, i);
@@ -151,16 +154,24 @@ static void load_notes(const json_t *root, struct snapshot_notes *notes)
     }
 }
 
-static const char *check_root(const char *name, const json_t *root)
+static size_t line_of(const char *text, const char *key)
 {
-    const json_t *format = json_object_get(root, "format");
-    if (!str_equal(text_member(root, "kind"), SNAPSHOT_KIND) || json_integer_value(format) < 1)
+    return 1 + count_line_feeds(text, str_or(strcasestr(text, key), text));
+}
+
+static const char *check_root(const char *name, const char *text, const json_t *root)
+{
+    const json_t *format = json_member(root, "format");
+    if (!str_equal(text_member(root, "kind"), SNAPSHOT_KIND))
         return str_format("%s is not a rocm-doctor snapshot", name);
+    if (json_integer_value(format) < 1)
+        return str_format("%s:%zu: \"format\" must be a number from 1, without quotes", name,
+                          line_of(text, "\"format\""));
     if (json_integer_value(format) > SNAPSHOT_FORMAT)
         return str_format("%s has snapshot format %" JSON_INTEGER_FORMAT
                           ", which needs a newer rocm-doctor; this one reads format %d",
                           name, json_integer_value(format), SNAPSHOT_FORMAT);
-    return json_is_object(json_object_get(root, "nodes"))
+    return json_is_object(json_member(root, "nodes"))
                ? NULL
                : str_format("%s is a snapshot with no \"nodes\"", name);
 }
@@ -168,7 +179,7 @@ static const char *check_root(const char *name, const json_t *root)
 struct host *host_replay_text(const char *name, const char *text, size_t length, struct snapshot_notes *notes,
                               const char **error)
 {
-    const size_t mark = str_starts(text, "\xef\xbb\xbf") ? 3 : 0;
+    const size_t mark = (size_t)(utf8_skip_mark(text) - text);
     json_error_t problem;
     json_t *root = json_loadb(text + mark, length - mark, 0, &problem);
     if (!root && memchr(text, '\0', length))
@@ -179,18 +190,18 @@ struct host *host_replay_text(const char *name, const char *text, size_t length,
     else if (!root)
         *error =
             str_format("%s:%d: the snapshot is cut off or damaged: %s", name, problem.line, problem.text);
-    if (!root || (*error = check_root(name, root))) {
+    if (!root || (*error = check_root(name, text, root))) {
         json_decref(root);
         return NULL;
     }
     struct recording *recording = NEW(struct recording);
-    *recording = (struct recording){root, json_is_true(json_object_get(root, "ran_probes"))};
+    *recording = (struct recording){root, json_is_true(json_member(root, "ran_probes"))};
     struct host *host = host_new();
     host->replay = recording;
-    host->live = json_is_true(json_object_get(root, "live"));
+    host->live = json_is_true(json_member(root, "live"));
     host->user = (uint32_t)number_member(root, "user");
     host->directory = path_absolute("/", str_or(text_member(root, "directory"), ""));
-    json_t *variables = json_object_get(root, "environment");
+    json_t *variables = json_member(root, "environment");
     for (void *member = json_object_iter(variables); member;
          member = json_object_iter_next(variables, member))
         host->environment = vars_with(host->environment, text_from_key(json_object_iter_key(member)),

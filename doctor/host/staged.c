@@ -108,7 +108,7 @@ static const char *merge(struct host *host, const struct backend *layer, const c
         if (problem)
             return problem;
     }
-    return error ? str_format("%s: %s", source, strerror(-error)) : NULL;
+    return error ? str_format("%s: %s", source, backend_error(-error)) : NULL;
 }
 
 static const char *hide_package(struct host *host, const char *package)
@@ -186,23 +186,21 @@ bool host_is_staged(const struct host *host)
     return host->staging;
 }
 
-static const char *real_name(struct host *host, const char *path)
+static const char *staged_name(struct host *host, const char *path)
 {
-    return host->staging && !str_empty(path)
-               ? path_join(host_nearest_real_path(host, path_parent(path)), path_name(path))
-               : NULL;
+    return host->staging && !str_empty(path) ? host_real_name(host, path) : NULL;
 }
 
 bool host_is_staged_file(struct host *host, const char *path)
 {
-    const char *real = real_name(host, path);
+    const char *real = staged_name(host, path);
     const struct staged_file *file = real ? map_get(&host->staging->files, real) : NULL;
     return file && file->layer && file->status.kind != NODE_DIRECTORY;
 }
 
 bool host_is_dropped(struct host *host, const char *path)
 {
-    const char *real = real_name(host, path);
+    const char *real = staged_name(host, path);
     return real && map_get(&host->staging->hidden, real) && !map_get(&host->staging->files, real);
 }
 

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/path.h"
-#include "base/shell.h"
 #include "base/str.h"
 #include "formats/assignments.h"
 #include "host/internal.h"
@@ -55,22 +53,6 @@ struct search {
     int files;
 };
 
-static const char *sourced_file(const struct search *search, const char *line)
-{
-    const strings words = shell_split(line);
-    for (size_t i = 0; i + 1 < words.count && *words.items[i] != '#'; i++) {
-        if (!str_equal(words.items[i], "source") && !str_equal(words.items[i], "."))
-            continue;
-        const char *file = str_until(words.items[i + 1], ";");
-        const char *rest =
-            str_or(str_after(file, "~/"), str_or(str_after(file, "$HOME/"), str_after(file, "${HOME}/")));
-        if (rest)
-            return path_join(search->home, rest);
-        return *file == '/' ? file : NULL;
-    }
-    return NULL;
-}
-
 static void search_file(struct search *search, const char *path, int depth)
 {
     if (!path || depth > DEEPEST_SOURCE || ++search->files > MOST_FILES)
@@ -85,7 +67,7 @@ static void search_file(struct search *search, const char *path, int depth)
             search->best = (struct startup_line){path, number};
             search->best_has_hint = has_hint;
         } else if (strstr(line, "source ") || strstr(line, ". ")) {
-            search_file(search, sourced_file(search, line), depth + 1);
+            search_file(search, sourced_file(line, search->home), depth + 1);
         }
     }
 }

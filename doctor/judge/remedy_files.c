@@ -91,7 +91,7 @@ static bool ask_to_ship(const struct check_run *run, struct finding *finding, co
         return false;
     const size_t mark = host_doubt_mark(run->host);
     const char *end = missing_end(run->host, path);
-    end = path_join(host_nearest_real_path(run->host, path_parent(end)), path_name(end));
+    end = host_real_name(run->host, end);
     const bool dropped = host_is_dropped(run->host, end);
     const bool staged = host_is_staged_file(run->host, end);
     const bool concerned =

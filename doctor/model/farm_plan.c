@@ -37,7 +37,7 @@ static bool add_entry(struct planner *planner, enum farm_entry_kind kind, const 
  * the farm follows an upgrade that moves that link. */
 static const char *reach(const struct planner *planner, const char *directory, const char *target)
 {
-    target = path_join(host_nearest_real_path(planner->host, path_parent(target)), path_name(target));
+    target = host_real_name(planner->host, target);
     return planner->plan.relative ? path_relative(path_tidy(path_join(planner->location, directory)), target)
                                   : target;
 }

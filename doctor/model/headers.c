@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/identifier.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "formats/condition.h"

@@ -7,40 +7,15 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/str.h"
+#include "formats/cmake_cache.h"
 #include "model/components.h"
 #include "model/data.h"
 
 enum { CACHE_LIMIT = 64 << 20 };
 
-struct cache_entry {
-    const char *name;
-    const char *value;
-    int line;
-};
-
-typedef LIST(struct cache_entry) cache_entries;
-
 static strings cache_facts(const char *key)
 {
     return ini_words(data_section("build.ini", "cache"), key);
-}
-
-/* Each entry is NAME:TYPE=VALUE. */
-static cache_entries parse_cache(const char *text)
-{
-    const strings lines = strings_split(str_or(str_after(text, "\xef\xbb\xbf"), text), '\n');
-    cache_entries entries = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = str_trim(lines.items[i]);
-        const char *equals = strchr(line, '=');
-        if (!equals || *line == '#' || str_starts(line, "//"))
-            continue;
-        const char *value = equals + 1;
-        if (*value == '\'' && strlen(value) > 1 && str_ends(value, "'"))
-            value = str_slice(value + 1, strlen(value) - 2);
-        LIST_PUSH(&entries, {str_until(line, ":="), value, (int)i + 1});
-    }
-    return entries;
 }
 
 static const struct cache_entry *entry_named(cache_entries entries, const char *name)
@@ -106,7 +81,7 @@ const char *cmake_cache_summary(const char *path, const char **error)
     if (!text)
         return NULL;
     essence_prepare();
-    const cache_entries entries = parse_cache(text);
+    const cache_entries entries = cmake_cache_read(text);
     const char *build_type = str_or(value_of(entries, "CMAKE_BUILD_TYPE"), "");
     strings names = cache_facts("targets");
     strings_extend(&names, cache_facts("paths"));
@@ -216,7 +191,7 @@ static void judge_choice_of_targets(struct build_file *file, cache_entries entri
 void scan_cache_summary(struct scan *scan, const char *name, const char *summary)
 {
     essence_prepare();
-    const cache_entries entries = parse_cache(summary);
+    const cache_entries entries = cmake_cache_read(summary);
     const char *build_type = str_or(value_of(entries, "CMAKE_BUILD_TYPE"), "");
     struct build_file file = {.scan = scan, .path = name};
     if (str_equal(value_of(entries, "CMAKE_HIP_PLATFORM"), "nvidia") ||

@@ -2,11 +2,11 @@
 #include "scan/build.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "report/json.h"
@@ -98,11 +98,9 @@ static const char *collect(struct collection *collection, struct compile_databas
 
 static const char *collect_file(struct collection *collection, const char *path)
 {
-    /* Opened without blocking, so that a FIFO with no writer reads as empty. */
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int fd = file_open(path);
     if (fd < 0)
         return str_format("%s: %s", path, strerror(errno));
-    fcntl(fd, F_SETFL, 0);
     AUTO_DATABASE struct compile_database database = {.stream = fdopen(fd, "r"), .name = path};
     if (!database.stream)
         out_of_memory();

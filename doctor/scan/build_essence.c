@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "model/data.h"
 
 enum { DEEPEST_RESPONSE = 16, MOST_RESPONSES = 256 };
@@ -77,7 +78,7 @@ static const char *read_response(struct expansion *expansion, const char *path)
         return NULL;
     const char *text = file_load(path, COMPILE_ENTRY_LIMIT - expansion->bytes, &length, &error);
     expansion->bytes += text ? length : 0;
-    return str_or(str_after(text, "\xef\xbb\xbf"), text);
+    return utf8_skip_mark(text);
 }
 
 static void expand(struct expansion *expansion, strings words)

@@ -1,8 +1,7 @@
-/* Counts the findings of a build file, and ends a scan. */
+/* Counts the findings of a build file. */
 #include "scan/build.h"
 
 #include "base/str.h"
-#include "judge/known_issues.h"
 #include "model/code_fit.h"
 #include "model/targets.h"
 
@@ -24,7 +23,7 @@ void build_raise(struct build_file *file, struct finding *finding)
     struct tally *tally = tally_among(file->all, finding);
     if (!tally) {
         finding->check = file->scan->report->command;
-        finding->install = file->scan->against_install ? 0 : -1;
+        finding->install = file->scan->install ? 0 : -1;
         finding->routes = finding->stops = 0;
         finding->path = file->path;
         finding->line = file->line;
@@ -62,7 +61,7 @@ bool build_has_raised(const struct build_file *file, const char *id)
 static void judge_coverage(struct build_file *file)
 {
     const struct subject *subject = file->scan->subject;
-    const struct install *install = file->scan->against_install ? subject->discovery.judged : NULL;
+    const struct install *install = file->scan->install;
     const bool named = subject->named_targets.count;
     const strings wanted =
         !named && subject->gpus.seen_as.count ? subject->gpus.seen_as : subject_targets(subject);
@@ -142,22 +141,4 @@ void scan_build_attachments(struct scan *scan, attachments list)
         finding->cause = error;
         finding_advise(finding, "take the snapshot again");
     }
-}
-
-void scan_finish(struct scan *scan)
-{
-    struct host *host = scan->subject->machine.host;
-    const struct install *install = scan->against_install ? scan->subject->discovery.judged : NULL;
-    struct circumstances circumstances = {scan->release, scan->clang, strings_copy(scan->targets),
-                                          strings_copy(scan->components)};
-    if (!circumstances.targets.count)
-        circumstances.targets = subject_targets(scan->subject);
-    if (!circumstances.targets.count && install)
-        circumstances.targets = known_issues_installed_targets(host, install);
-    const findings notes = known_issues_find(host, install, &circumstances);
-    FOR_EACH (note, notes) {
-        (*note)->check = scan->report->command;
-        LIST_PUSH(&scan->report->findings, *note);
-    }
-    report_sort(scan->report);
 }

@@ -14,7 +14,7 @@ static const char *compiler_to_model(const struct scan *scan, const char *named,
 {
     const struct subject *subject = scan->subject;
     struct host *host = subject->machine.host;
-    const struct install *install = subject->discovery.judged;
+    const struct install *install = scan->install;
     const char *path = strchr(named, '/') ? named : host_which(host, subject->machine.env, named);
     if (driver_of(named) >= DRIVER_CLANG && host_is_program(host, path) && !build_foreign_root(scan, path) &&
         !program_is_launcher(host, subject->catalog, path))
@@ -215,7 +215,7 @@ void build_judge_command(struct build_file *file, strings essence)
     report_responses(file, words);
     if (wrong_compiler)
         report_gcc(file, compiler, flags_last(given, "--offload-arch"));
-    else if (is_hip && !for_nvidia && file->scan->against_install)
+    else if (is_hip && !for_nvidia && file->scan->install)
         verdict = judge_by_model(file, compiler, words);
     if (!verdict)
         judge_removed(file, words, driver_of(compiler));

@@ -35,7 +35,7 @@ static const char *spelled_root(const char *path, struct version *release)
 const char *build_foreign_root(const struct scan *scan, const char *path)
 {
     struct host *host = scan->subject->machine.host;
-    const struct install *judged = scan->against_install ? scan->subject->discovery.judged : NULL;
+    const struct install *judged = scan->install;
     const struct install *owner = judged ? discovery_owner(host, &scan->subject->discovery, path) : NULL;
     if (owner && (!install_shares_prefix(host, owner) || driver_of(path) == DRIVER_HIPCC))
         return installs_are_one(owner, judged) ? NULL : owner->prefix;
@@ -54,10 +54,9 @@ void build_judge_path(struct build_file *file, const char *path, const char *wri
     const char *root = build_foreign_root(scan, path);
     if (!root)
         return;
-    const char *wanted = scan->against_install
-                             ? str_format("the install in %s", scan->subject->discovery.judged->prefix)
-                             : str_format("ROCm %s", version_text(scan->release));
-    const bool gone = scan->against_install && !host_exists(scan->subject->machine.host, root);
+    const char *wanted = scan->install ? str_format("the install in %s", scan->install->prefix)
+                                       : str_format("ROCm %s", version_text(scan->release));
+    const bool gone = scan->install && !host_exists(scan->subject->machine.host, root);
     struct finding *finding = build_finding(
         file, SEVERITY_WARNING, "build.other-rocm", root,
         str_format("the build uses %s, %snot %s", root, gone ? "which is missing, and " : "", wanted));

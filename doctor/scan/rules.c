@@ -93,7 +93,7 @@ static struct milestone deprecation(const struct scan *scan, const struct rule *
 /* Some libraries kept their forwarding headers longer. */
 static bool install_still_has(const struct scan *scan, const struct rule *rule)
 {
-    const struct install *install = scan->against_install ? scan->subject->discovery.judged : NULL;
+    const struct install *install = scan->install;
     return rule->kind == RULE_HEADER && install && install->include.present &&
            host_exists(scan->subject->machine.host, path_join(install->include.path, rule->name));
 }

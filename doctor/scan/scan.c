@@ -1,6 +1,7 @@
 #include "scan/scan.h"
 
 #include "base/str.h"
+#include "judge/known_issues.h"
 #include "model/clang.h"
 #include "model/data.h"
 
@@ -28,7 +29,7 @@ struct scan scan_begin(const struct subject *subject, struct report *report)
     const struct install *install = subject->discovery.judged;
     if (!install)
         return scan;
-    scan.against_install = true;
+    scan.install = install;
     scan.hip = install_hip_version(install);
     scan.release = install->release ? version_parse(install->release) : scan.hip;
     scan.clang = install_clang(subject);
@@ -44,9 +45,27 @@ const char *scan_choose_release(struct scan *scan, const char *release)
         return str_format("--rocm-version takes a release such as 7.0, not '%s'", release);
     if (!version_in(version, ini_get(data_section("releases.ini", "release"), "known")))
         return str_format("ROCm %s is not a known release", release);
-    scan->against_install = false;
+    scan->install = NULL;
     scan->release = version;
     scan->hip = version_parse(str_or(release_fact("hip", version), release));
     scan->clang = str_leading_int(release_fact("clang", version));
     return NULL;
+}
+
+void scan_finish(struct scan *scan)
+{
+    struct host *host = scan->subject->machine.host;
+    const struct install *install = scan->install;
+    struct circumstances circumstances = {scan->release, scan->clang, strings_copy(scan->targets),
+                                          strings_copy(scan->components)};
+    if (!circumstances.targets.count)
+        circumstances.targets = subject_targets(scan->subject);
+    if (!circumstances.targets.count && install)
+        circumstances.targets = known_issues_installed_targets(host, install);
+    const findings notes = known_issues_find(host, install, &circumstances);
+    FOR_EACH (note, notes) {
+        (*note)->check = scan->report->command;
+        LIST_PUSH(&scan->report->findings, *note);
+    }
+    report_sort(scan->report);
 }

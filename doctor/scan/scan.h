@@ -7,11 +7,11 @@
 #include "report/report.h"
 
 struct scan {
-    const struct subject *subject; /* its judged install may be NULL */
-    struct version release;        /* --rocm-version, or the install's; no parts when neither is known */
+    const struct subject *subject;
+    struct version release; /* --rocm-version, or the install's; no parts when neither is known */
     struct version hip;
-    int clang; /* the major version whose rules hold, or 0 */
-    bool against_install;
+    int clang;                     /* the major version whose rules hold, or 0 */
+    const struct install *install; /* NULL when there is none, or when a release was named */
     strings targets;
     strings components; /* such as hipcub or ck, seen in includes */
     struct report *report;
@@ -26,7 +26,9 @@ const char *scan_choose_release(struct scan *scan, const char *release);
  */
 const char *scan_compile_commands(struct scan *scan, const char *path);
 const char *scan_cmake_cache(struct scan *scan, const char *path);
-/* Comes last. */
+/* Judges all that is at these paths of the real system. Returns what is wrong, or NULL. */
+const char *scan_paths(struct scan *scan, strings paths);
+/* Comes last; scan_paths calls it. */
 void scan_finish(struct scan *scan);
 
 #endif

@@ -1,4 +1,6 @@
 /* Build files and scripts. Their strings count, since that is where flags are written. */
+#include "base/identifier.h"
+#include "base/lines.h"
 #include "base/str.h"
 #include "model/targets.h"
 #include "scan/source.h"
@@ -64,7 +66,7 @@ static const char *statement_end(const char *at, bool is_cmake)
 
 static bool continues_word(char character, bool dashes)
 {
-    return is_name_character(character) || (dashes && character == '-');
+    return is_identifier_character(character) || (dashes && character == '-');
 }
 
 /* The next place from `at` on where the word stands alone, or after -D. */
@@ -74,7 +76,7 @@ static const char *find_word(const char *text, const char *at, const char *word,
     for (; (at = strstr(at, word)); at++) {
         const bool starts = at == text || *word == '/' || !continues_word(at[-1], dashes) ||
                             (at - text >= 2 && str_starts(at - 2, "-D"));
-        if (starts && !(is_name_character(word[length - 1]) && continues_word(at[length], dashes)))
+        if (starts && !(is_identifier_character(word[length - 1]) && continues_word(at[length], dashes)))
             return at;
     }
     return NULL;
@@ -105,17 +107,14 @@ static bool is_below_rocm(const char *text, const char *at, const char *after_na
     const char *start = at;
     while (start > text && !strchr("/ \t\n\";:=", start[-1]))
         start--;
-    return strings_match(
-               STRINGS("*rocm", "*rocm-[0-9]*", "*rocm_path*", "*rocm_root*", "*rocm_home*", "*rocm_dir*"),
-               str_lower(str_slice(start, (size_t)(at - start)))) &&
+    return strings_match(scan_facts("scripts", "roots"), str_lower(str_slice(start, (size_t)(at - start)))) &&
            (str_starts(after_name, "include") || str_starts(after_name, "lib"));
 }
 
 static bool chooses_targets(const struct statement *statement)
 {
     const strings signs = scan_facts("scripts", "choosing");
-    if (statement->only_tests ||
-        strings_match(STRINGS("*REMOVE_ITEM*", "*FILTER*", "*filter-out*", "*REPLACE*"), statement->text))
+    if (statement->only_tests || strings_match(scan_facts("scripts", "removing"), statement->text))
         return false;
     FOR_EACH (sign, signs)
         if (str_contains(statement->text, *sign))
@@ -158,8 +157,8 @@ static void judge_rule(const struct statement *statement, struct rule *rule)
     struct place place = {.path = statement->path, .line = statement->line};
     const char *counted = text;
     for (const char *at = text; (at = find_word(text, at, word, dashes)); at++) {
-        for (; counted < at; counted++)
-            place.line += *counted == '\n';
+        place.line += (int)count_line_feeds(counted, at);
+        counted = at;
         if (is_use(statement, rule, at, at + strlen(word)))
             places_add(&rule->seen, place, text, at);
     }
@@ -201,7 +200,7 @@ void judge_script(struct project *project, const char *path, char *text, bool is
             statement.offset = (size_t)(at - text);
             judge_statement(&statement, is_cmake);
         }
-        for (; at < end; at++)
-            statement.line += *at == '\n';
+        statement.line += (int)count_line_feeds(at, end);
+        at = end;
     }
 }

@@ -9,16 +9,11 @@ void source_record(const struct source *source, places *list, const struct token
                token->text);
 }
 
-static bool is_defined_here(const struct token *name)
-{
-    return name[-1].kind == TOKEN_DIRECTIVE && token_is(name - 1, "define");
-}
-
 /* Whether the file defines the new macro, or defines the old one from it. */
 static bool bridges(const struct source *source, const struct rule *rule)
 {
     for (const struct token *token = source->first + 1; token < source->last; token++)
-        if (is_defined_here(token) &&
+        if (syntax_is_macro_name(token) &&
             (token_is(token, rule->successor) ||
              (token_is(token, rule->name) && guards_mention(source, token, STRINGS(rule->successor)))))
             return true;
@@ -34,7 +29,7 @@ static bool uses_macro(const struct source *source, const struct rule *rule, con
 
 static bool defines_type(const struct token *name)
 {
-    if (is_defined_here(name) || token_is(name - 1, "using"))
+    if (syntax_is_macro_name(name) || token_is(name - 1, "using"))
         return true;
     if (token_among(name - 1, "struct class enum"))
         return token_among(name + 1, "{ :");

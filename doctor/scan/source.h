@@ -48,6 +48,8 @@ const struct token *syntax_statement(const struct token *token);
 const struct token *syntax_opener(const struct token *token);
 /* Whether the name is being declared or defined here. */
 bool syntax_declares(const struct token *name);
+/* Whether it is the name that a #define defines. */
+bool syntax_is_macro_name(const struct token *name);
 bool syntax_is_member(const struct token *name);
 /* Whether the compiler must know the value of the expression that the name is in. */
 bool syntax_needs_constant(const struct token *name);

@@ -45,7 +45,7 @@ static bool statement_has(const struct token *end, const char *words)
     return false;
 }
 
-static bool is_macro_name(const struct token *name)
+bool syntax_is_macro_name(const struct token *name)
 {
     return name[-1].kind == TOKEN_DIRECTIVE && token_is(name - 1, "define");
 }
@@ -56,8 +56,8 @@ bool syntax_declares(const struct token *name)
     if (token_among(before, "{ ,") && token_among(name + 1, "= , }") &&
         statement_has(syntax_opener(name), "enum"))
         return true;
-    return is_macro_name(name) ||
-           (before->kind == TOKEN_NAME && !is_macro_name(before) &&
+    return syntax_is_macro_name(name) ||
+           (before->kind == TOKEN_NAME && !syntax_is_macro_name(before) &&
             !token_among(before, "return case else do sizeof throw delete and or not defined"));
 }
 

@@ -33,7 +33,5 @@ enum { NEEDLES_PER_COMPONENT = 2 };
 const char *tree_list(const char *path, project_files *files);
 /* Sets has_hit, components and error. A binary file has no hit. */
 void tree_sift(project_files files, const struct sieve *sieve);
-/* Judges all that is at these paths of the real system. Returns what is wrong, or NULL. */
-const char *scan_paths(struct scan *scan, strings paths);
 
 #endif

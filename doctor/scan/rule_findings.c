@@ -1,3 +1,4 @@
+/* Where each rule was seen, and the findings that come of it. */
 #include "base/str.h"
 #include "model/targets.h"
 #include "scan/rules.h"
