@@ -27,6 +27,9 @@ enum {
     FURTHEST_UNPACKED = 1 << 16,
 };
 
+_Static_assert(MOST_ENTRIES *(LONGEST_ID + 32) + FURTHEST_UNPACKED < 1 << STREAM_REACH_LOG,
+               "an index must be within reach");
+
 struct index {
     uint64_t end;        /* of the last entry's code */
     uint64_t first_code; /* where the nearest entry that is not empty starts, or 0 */

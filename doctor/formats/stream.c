@@ -10,6 +10,9 @@
 
 enum { CHUNK = 4096 };
 
+/* Of a zstd frame's header, in RFC 8878. */
+enum { DESCRIPTOR = 4, SINGLE_SEGMENT = 0x20, CHECKSUM_AND_RESERVED = 0x0c, SMALLEST_WINDOW_LOG = 10 };
+
 struct stream {
     struct extent unread;
     enum packing packing;
@@ -37,6 +40,26 @@ size_t extent_peek(struct extent extent, void *buffer, size_t size)
     return file_read_at(extent.fd, buffer, at_most(extent.size, size), extent.offset);
 }
 
+/* zstd allocates the window that a frame names, which may be gigabytes. The start of the data cannot refer
+ * further back than its own length, so the header is swapped for one with a small window. */
+static void narrow_zstd_window(struct stream *stream)
+{
+    static const unsigned char dictionary_bytes[] = {0, 1, 2, 4};
+    static const unsigned char size_bytes[] = {0, 2, 4, 8};
+    unsigned char *header = stream->input;
+    if (extent_peek(stream->unread, header, DESCRIPTOR + 1) <= DESCRIPTOR)
+        return;
+    const unsigned descriptor = header[DESCRIPTOR];
+    /* One more byte gives the window, or else the size of a single segment that has no other. */
+    const bool has_extra_byte = !(descriptor & SINGLE_SEGMENT) || !size_bytes[descriptor >> 6];
+    stream->unread =
+        extent_after(stream->unread, DESCRIPTOR + 1U + has_extra_byte + dictionary_bytes[descriptor & 3] +
+                                         size_bytes[descriptor >> 6]);
+    header[DESCRIPTOR] &= CHECKSUM_AND_RESERVED;
+    header[DESCRIPTOR + 1] = (STREAM_REACH_LOG - SMALLEST_WINDOW_LOG) << 3;
+    stream->filled = DESCRIPTOR + 2;
+}
+
 struct stream *stream_open(struct extent extent, enum packing packing)
 {
     struct stream *stream = heap_resize(NULL, sizeof *stream);
@@ -47,9 +70,8 @@ struct stream *stream_open(struct extent extent, enum packing packing)
         stream->zstd = ZSTD_createDCtx();
         if (!stream->zstd)
             out_of_memory();
-        /* A large window costs only addresses, since no more than its start is ever written. */
-        ZSTD_DCtx_setParameter(stream->zstd, ZSTD_d_windowLogMax,
-                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+        ZSTD_DCtx_setParameter(stream->zstd, ZSTD_d_windowLogMax, STREAM_REACH_LOG);
+        narrow_zstd_window(stream);
     }
     return stream;
 }

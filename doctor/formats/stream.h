@@ -14,6 +14,9 @@ struct extent {
     uint64_t size;
 };
 
+/* Only the first 2 MiB of zstd data are sure to unpack. */
+enum { STREAM_REACH_LOG = 21 };
+
 enum packing { PACKING_NONE, PACKING_ZLIB, PACKING_ZSTD };
 
 struct stream;
