@@ -38,6 +38,14 @@ strings modules_in(const char *directory)
     return paths;
 }
 
+/* How a user namespace shows the real root. */
+enum { UNMAPPED_USER = 65534 };
+
+static bool is_someone_elses(const struct file_status *status)
+{
+    return status->owner && status->owner != geteuid();
+}
+
 /* A umask of 002 is usual where each user has a group of their own, with the same number. */
 static bool others_can_write(const struct file_status *status)
 {
@@ -49,14 +57,26 @@ static const char *distrust(struct host *own, const struct file_status *file)
 {
     if (others_can_write(file))
         return str_format("others can write to it (mode %04o); run chmod go-w on it", file->mode);
-    if (file->owner && file->owner != geteuid())
+    if (is_someone_elses(file))
         return str_format("others can write to it: it belongs to user %u, not to you or root", file->owner);
     for (const char *directory = path_parent(file->path); *directory; directory = path_parent(directory)) {
         const struct file_status *status = host_stat(own, directory);
-        if (others_can_write(status) && !(status->mode & S_ISVTX))
+        const bool foreign = is_someone_elses(status) && status->owner != UNMAPPED_USER;
+        if ((foreign || others_can_write(status)) && !(status->mode & S_ISVTX))
             return str_format("others can write to %s, and so replace it", directory);
     }
     return NULL;
+}
+
+/* A link in the tree would let the tree choose what is loaded. */
+static bool comes_from(struct host *own, const char *path, const char *tree)
+{
+    for (const char *part = path; *part; part = path_parent(part)) {
+        const struct file_status *status = host_lstat(own, part);
+        if (status->kind == NODE_LINK && path_within(status->path, tree))
+            return true;
+    }
+    return path_within(host_real_path(own, path), tree);
 }
 
 static const char *refusal(struct host *own, const char *path, strings inspected_trees)
@@ -66,7 +86,7 @@ static const char *refusal(struct host *own, const char *path, strings inspected
     const struct file_status *file = host_stat(own, path);
     FOR_EACH (tree, inspected_trees) {
         const char *real = host_real_path(own, path_absolute(host_directory(own), *tree));
-        if (real && !str_equal(real, "/") && path_within(file->path, real))
+        if (real && !str_equal(real, "/") && comes_from(own, path, real))
             return str_format("it lies in %s, which is being inspected", *tree);
     }
     /* The loader would crash on a file that is cut short. */

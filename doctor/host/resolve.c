@@ -131,6 +131,14 @@ bool host_same_file(struct host *host, const char *a, const char *b)
     return status->kind > NODE_UNKNOWN && status == host_stat(host, b);
 }
 
+static const char *describe_dead_link(struct host *host, const char *path, const char *target)
+{
+    int links = 0;
+    walk(host, host->root, path_absolute(host->directory, path), true, &links);
+    return str_format("is a link to %s, which leads nowhere%s", target,
+                      links > MOST_LINKS ? str_format(" within the limit of %d links", MOST_LINKS) : "");
+}
+
 const char *host_describe_absence(struct host *host, const char *path)
 {
     const struct file_status *link = host_lstat(host, path);
@@ -142,7 +150,6 @@ const char *host_describe_absence(struct host *host, const char *path)
     case NODE_FILE:
         return host_is_program(host, path) ? "is a file" : "is a file that cannot be executed";
     default:
-        return link->kind == NODE_LINK ? str_format("is a link to %s, which leads nowhere", link->target)
-                                       : "is missing";
+        return link->kind == NODE_LINK ? describe_dead_link(host, path, link->target) : "is missing";
     }
 }
