@@ -55,7 +55,7 @@ static void load_data_files(void)
 
 int LLVMFuzzerInitialize(const int *argc __attribute__((unused)), char **const *argv __attribute__((unused)))
 {
-    const struct target *const tables[] = {binary_targets, text_targets, source_targets};
+    const struct target *const tables[] = {binary_targets, text_targets, source_targets, system_targets};
     const char *wanted = getenv("FUZZ_TARGET");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct target *target = tables[i]; target->name; target++) {
@@ -71,6 +71,7 @@ int LLVMFuzzerInitialize(const int *argc __attribute__((unused)), char **const *
         exit(wanted ? 2 : 0);
     load_data_files();
     source_targets_prepare();
+    system_targets_prepare();
     return 0;
 }
 

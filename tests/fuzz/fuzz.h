@@ -18,10 +18,11 @@ struct target {
     void (*run)(struct input input);
 };
 
-extern const struct target binary_targets[], text_targets[], source_targets[];
+extern const struct target binary_targets[], text_targets[], source_targets[], system_targets[];
 
 /* Called once, before the first input. */
 void source_targets_prepare(void);
+void system_targets_prepare(void);
 
 _Noreturn void fuzz_fail(const char *file, int line, const char *condition);
 /* A new descriptor of a file that holds the input. */

@@ -7,7 +7,7 @@
 #   FUZZ_DIR   where the fuzzer, its logs and the failing inputs go (default: build-fuzz)
 #   JOBS       how many targets run at once (default: one for each processor)
 #
-# To repeat a failure: FUZZ_TARGET=NAME build-fuzz/fuzzer build-fuzz/failures/FILE
+# To repeat a failure: cd build-fuzz && FUZZ_TARGET=NAME ./fuzzer failures/FILE
 set -eu
 
 source=$(cd "$(dirname "$0")/../.." && pwd)

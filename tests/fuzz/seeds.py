@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import gzip
 import hashlib
+import itertools
 import json
 import re
 import stat
@@ -24,6 +25,15 @@ Seeds = Iterator[tuple[str, bytes]]
 
 LARGEST = 16384
 TREES = ("debian-13", "opt-rocm-6.4", "therock-tarball")
+ROOTS = ("debian-13", "debian-12", "opt-rocm-6.4", "gentoo", "therock-pip-devel", "nix", "farm")
+SYSTEM_RECORDS = {
+    "/var/lib/dpkg/status": "Package: hipcc\nStatus: install ok unpacked\nMaintainer: A <a>\nVersion: 6.1\n\nPackage: b\n",
+    "/etc/apt/preferences": "# A pin\nExplanation: a\nPackage: rocm*\nPin-Priority: 600\n\nPackage: *\n",
+    "/etc/ld.so.conf": "include /etc/ld.so.conf.d/*.conf ld.so.conf\n/opt/rocm/lib # a\n",
+    "/etc/passwd": "root:x:0:0::/root:/bin/sh\n",
+    "/etc/group": "video:x:44:root,b\n",
+    "/etc/profile": 'export ROCM_PATH="/opt/rocm"\n[ -f a ] && . /etc/profile; source ~/.b\nset -gx ROCM_PATH /a\n',
+}
 BY_CONTENT = {
     "elf": rb"\A\x7fELF",
     "bitcode": rb"\ABC\xc0\xde",
@@ -43,6 +53,7 @@ SAMPLES = {
     "compile-commands": '[{"directory": "/b", "file": "a.hip", "command": "hipcc -I \'a b\' -x hip @r a.hip"},\n'
     '{"directory": "/b", "file": "a.cpp", "arguments": ["clang++", "--offload-arch=gfx90a"], "count": 2}]',
     "cmake-cache": '// Flags\nCMAKE_HIP_FLAGS:STRING=-O2\n"GPU_TARGETS":STRING=gfx90a;gfx1100\nhip_DIR:PATH=/a\n',
+    "package-lists": "/usr/bin/hipcc\n%FILES%\nusr/lib/\ndir /usr\nobj /usr/bin/a b 0f 1\nsym /usr/bin/c -> d 1\n",
     "mask": "builder@node7:/srv/builder/a -I/home/other/lib USER=builder /run/user/1000 node7.example.org",
     "shell": "a 'b c' \"d\\\"e\" f\\ g # h\n@i \\\n j",
     "source": "#if HIP_VERSION_MAJOR < 6 && defined(__HIP_PLATFORM_HCC__)\n#define W warpSize\n#else\n#endif\n"
@@ -80,6 +91,30 @@ def logs() -> Seeds:
             yield "log", data
 
 
+def signatures() -> Seeds:
+    for row in (SOURCE / "tests/cli/messages.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        yield "signatures", ("HIP version: 6.2.41133\nclang version 18.0.0\n" + row.partition("\t")[2]).encode()
+
+
+def systems(directory: Path) -> Seeds:
+    """Writes the roots. An input starts with the number of one, and the path of the file that it replaces."""
+    seen = set()
+    for number, name in enumerate(ROOTS):
+        tree = load_tree(name).change("include parts/gpu target=90010")
+        tree.files.write_to(directory / str(number))
+        for path, node in tree.files.nodes.items():
+            if stat.S_ISREG(node.kind) and node.data and node.data not in seen and not str(path).endswith(".bc"):
+                seen.add(node.data)
+                yield "install", f"{number} {path}\n".encode() + node.data
+        yield "environment", f"{number}\nROCM_PATH={tree.variables['prefix']}\nHIPCC_COMPILE_FLAGS_APPEND=-I/a".encode()
+    for path in (SOURCE / "tests/cli/cases").glob("*.cases"):
+        settings = [statement.words[1:] for statement in parse_file(path) if statement.words[0] == "env"]
+        for words in settings:
+            text = re.sub(r"\$\{\w+\}", "/usr", "\n".join(["0", *words]))
+            yield "environment", text.encode(errors="surrogateescape")
+    yield from (("system-records", f"0 {path}\n{text}".encode()) for path, text in SYSTEM_RECORDS.items())
+
+
 def snapshots() -> Seeds:
     """Small pieces of a real one, since a mutation of a large document is mostly wasted."""
     whole = json.loads((SOURCE / "tests/cli/snapshots/format-1.json").read_bytes())
@@ -94,7 +129,8 @@ def main() -> None:
     profiles = [("profile", path.read_bytes()) for path in (SOURCE / "layouts").glob("*.ini")]
     samples = [(target, text.encode()) for target, text in SAMPLES.items()]
     samples.append(("ld-cache", ldcache.generate(["/usr/lib/libamdhip64.so.6", "/opt/rocm/lib/libhsa.so.1"])))
-    for target, data in (*sorted_by_content(), *gpu_files(), *logs(), *snapshots(), *profiles, *samples):
+    generated = (sorted_by_content(), gpu_files(), logs(), signatures(), snapshots(), systems(Path(sys.argv[1], "roots")))
+    for target, data in itertools.chain(*generated, profiles, samples):
         directory = Path(sys.argv[1], target)
         directory.mkdir(parents=True, exist_ok=True)
         (directory / hashlib.sha256(data).hexdigest()[:16]).write_bytes(data[:LARGEST])

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/utf8.h"
+#include "explain/diagnosis.h"
 #include "formats/assignments.h"
 #include "formats/clang_config.h"
 #include "formats/clang_verbose.h"
@@ -15,6 +16,7 @@
 #include "host/records.h"
 #include "host/snapshot.h"
 #include "model/profile.h"
+#include "report/manual.h"
 #include "report/waivers.h"
 
 static void require_result_or_place(const void *result, const char *error)
@@ -112,6 +114,18 @@ static void run_log(struct input input)
     fuzz_read(log_read(fd, needles_compile(STRINGS("error", "hip", "not found")), check_line, &previous));
 }
 
+static void run_signatures(struct input input)
+{
+    struct reading reading;
+    fuzz_read(reading_from_text(&reading, input.text));
+    const struct diagnosis diagnosis = diagnose(&reading, "input");
+    REQUIRE(diagnosis.finding->message && manual_find(manual_read(), diagnosis.finding->id));
+    fuzz_read_all(diagnosis.finding->evidence);
+    fuzz_read_all(targets_in_log(&reading));
+    struct report report = {0};
+    add_known_issues_of_log(&reading, &report);
+}
+
 static void load_answers(json_t *answers)
 {
     const char *kind, *key;
@@ -154,6 +168,7 @@ const struct target text_targets[] = {
     {"shell", run_shell},
     {"mask", run_mask},
     {"log", run_log},
+    {"signatures", run_signatures},
     {"snapshot", run_snapshot},
     {0},
 };
