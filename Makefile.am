@@ -9,6 +9,7 @@ if STATIC_BUILD
 rocm_doctor_LDFLAGS = -static
 endif
 
+ARFLAGS = cr
 noinst_LIBRARIES = libdoctor.a
 nodist_libdoctor_a_SOURCES = embedded-data.c
 libdoctor_a_SOURCES = \
