@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/identifier.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "formats/tokens.h"
 #include "host/content.h"
 #include "model/data.h"
 
@@ -17,7 +17,7 @@ static const char *template_variable(const char *line)
 {
     for (const char *at = strchr(line, '@'); at; at = strchr(at + 1, '@')) {
         const char *end = at + 1;
-        while (is_name_character(*end))
+        while (is_identifier_character(*end))
             end++;
         if (*end == '@' && isalpha((unsigned char)at[1]))
             return str_slice(at, (size_t)(end + 1 - at));

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 
+#include "base/identifier.h"
 #include "base/str.h"
 #include "host/content.h"
 #include "host/packages.h"
