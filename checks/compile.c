@@ -32,6 +32,7 @@ static void add_search_flags(const struct check_run *run, strings *argv)
         if (strings_contain(directories, flag->name))
             strings_extend(argv, STRINGS(flag->name, absolute));
         else if (str_ends(flag->name, "-path") || str_equal(flag->name, "--sysroot") ||
+                 str_starts(flag->name, "--config-") ||
                  (str_equal(flag->name, "--config") && str_contains(flag->value, "/")))
             strings_add(argv, str_format("%s=%s", flag->name, *flag->value ? absolute : ""));
         else if (!str_starts(flag->words.items[0].text, "-X") &&
