@@ -222,6 +222,7 @@ libdoctor_a_SOURCES = \
 	doctor/scan/build_findings.c \
 	doctor/scan/build_flags.c \
 	doctor/scan/build_paths.c \
+	doctor/scan/declarations.c \
 	doctor/scan/guards.c \
 	doctor/scan/lanes.c \
 	doctor/scan/project.c \

@@ -2,12 +2,31 @@
 #include "formats/condition.h"
 #include "scan/source.h"
 
+/* A branch is held against only so many of the groups around it, and of the tests before it, which keeps a
+ * generated file from taking quadratic time. */
+enum { MOST_TESTS = 64 };
+
 struct assumptions {
-    const struct scan *scan;
+    const struct project *project;
     const char *defined;
     const char *tested;
     enum truth tested_truth;
 };
+
+static struct branch *new_branch(const struct token *directive, const struct branch *parent,
+                                 struct branch *previous)
+{
+    struct branch *branch = NEW(struct branch);
+    *branch = (struct branch){.directive = directive, .parent = parent, .previous = previous};
+    if (!previous)
+        return branch;
+    branch->position = previous->position + 1;
+    if (branch->position > MOST_TESTS)
+        branch->previous = previous->previous;
+    else
+        previous->next = branch;
+    return branch;
+}
 
 void guards_read(struct source *source)
 {
@@ -21,12 +40,9 @@ void guards_read(struct source *source)
         struct branch *previous = opens ? NULL : open.items[--open.count];
         struct branch *current = open.count ? open.items[open.count - 1] : NULL;
         if (!token_is(token, "endif")) {
-            struct branch *branch = NEW(struct branch);
-            *branch = (struct branch){.directive = token, .parent = current, .previous = previous};
-            if (previous)
-                previous->next = branch;
-            LIST_PUSH(&open, branch);
-            current = branch;
+            current =
+                new_branch(token, open.count > MOST_TESTS ? open.items[MOST_TESTS - 1] : current, previous);
+            LIST_PUSH(&open, current);
         }
         LIST_PUSH(&source->branches, (struct branch_start){token, current});
     }
@@ -73,13 +89,13 @@ static long version_macro(const struct scan *scan, const char *name)
 static enum truth macro_truth(void *context, const char *name, const char **value)
 {
     const struct assumptions *assumed = context;
-    const long number = version_macro(assumed->scan, name);
+    const long number = version_macro(assumed->project->scan, name);
     *value = number < 0 ? "1" : str_format("%ld", number);
     if (number >= 0 || str_equal(name, assumed->defined))
         return TRUTH_YES;
     if (str_equal(name, assumed->tested))
         return assumed->tested_truth;
-    return strings_contain(scan_facts("guards", "undefined"), name) ? TRUTH_NO : TRUTH_UNKNOWN;
+    return strings_contain(assumed->project->undefined_macros, name) ? TRUTH_NO : TRUTH_UNKNOWN;
 }
 
 static enum truth header_truth(void *context, const char *header, bool next)
@@ -95,6 +111,7 @@ static enum truth evaluate(const struct branch *branch, struct assumptions assum
     const struct token *directive = branch->directive;
     if (token_is(directive, "else"))
         return TRUTH_YES;
+    const struct arena_mark mark = arena_mark();
     struct text text = {0};
     if (!token_among(directive, "if elif"))
         text_add(&text, token_among(directive, "ifdef elifdef") ? "defined " : "!defined ");
@@ -103,15 +120,25 @@ static enum truth evaluate(const struct branch *branch, struct assumptions assum
             text_add_char(&text, ' ');
         text_add_bytes(&text, token->text, token->length);
     }
-    return condition_evaluate(text_string(&text),
-                              &(struct condition_facts){macro_truth, header_truth, &assumed});
+    const enum truth truth = condition_evaluate(
+        text_string(&text), &(struct condition_facts){macro_truth, header_truth, &assumed});
+    arena_release(mark);
+    return truth;
+}
+
+static bool token_matches(const struct token *token, strings patterns)
+{
+    const struct arena_mark mark = arena_mark();
+    const bool matches = strings_match(patterns, token_text(token));
+    arena_release(mark);
+    return matches;
 }
 
 static strings names_in(const struct branch *branch, strings patterns)
 {
     strings names = {0};
     for (const struct token *token = branch->directive + 1; token->kind != TOKEN_EDGE; token++)
-        if (token->kind == TOKEN_NAME && strings_match(patterns, token_text(token)))
+        if (token->kind == TOKEN_NAME && token_matches(token, patterns))
             strings_add(&names, token_text(token));
     return names;
 }
@@ -124,14 +151,15 @@ static bool is_include_guard(const struct branch *branch)
            tokens_equal(&directive[1], &directive[4]) && directive[5].kind == TOKEN_EDGE;
 }
 
-static bool is_excluded(const struct scan *scan, const struct branch *branch, bool any_version)
+static bool is_excluded(const struct project *project, const struct branch *branch, bool any_version)
 {
     for (const struct branch *test = branch; test && !is_include_guard(test); test = test->previous) {
-        if (evaluate(test, (struct assumptions){.scan = scan}) == (test == branch ? TRUTH_NO : TRUTH_YES))
+        if (evaluate(test, (struct assumptions){.project = project}) ==
+            (test == branch ? TRUTH_NO : TRUTH_YES))
             return true;
-        const strings versions = names_in(test, scan_facts("guards", "versions"));
+        const strings versions = names_in(test, project->version_macros);
         FOR_EACH (name, versions)
-            if (any_version || version_macro(scan, *name) < 0)
+            if (any_version || version_macro(project->scan, *name) < 0)
                 return true;
     }
     return false;
@@ -140,7 +168,7 @@ static bool is_excluded(const struct scan *scan, const struct branch *branch, bo
 bool guards_exclude(const struct source *source, const struct token *token, bool any_version)
 {
     for (const struct branch *branch = branch_at(source, token); branch; branch = branch->parent)
-        if (is_excluded(source->project->scan, branch, any_version))
+        if (is_excluded(source->project, branch, any_version))
             return true;
     return false;
 }
@@ -162,7 +190,7 @@ bool guards_accept(const struct source *source, const struct token *token, const
         return false;
     if (syntax_statement(token) != branch->directive)
         return guards_mention(source, token, wanted);
-    struct assumptions assumed = {source->project->scan, successor, token_text(token), TRUTH_YES};
+    struct assumptions assumed = {source->project, successor, token_text(token), TRUTH_YES};
     if (names_in(branch, wanted).count) {
         const enum truth with_old = evaluate(branch, assumed);
         assumed.tested_truth = TRUTH_NO;

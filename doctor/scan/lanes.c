@@ -37,9 +37,11 @@ static const struct token *sole_value(const struct token *name)
 /* The nearest declaration before the use, or NULL. */
 static const struct token *declaration_of(const struct source *source, const struct token *use)
 {
-    for (const struct token *token = use - 1; token > source->first; token--)
-        if (tokens_equal(token, use) && syntax_declares(token) && !guards_exclude(source, token, false))
-            return token;
+    const token_list candidates = declarations_before(source, token_text(use), use);
+    for (size_t i = candidates.count; i > 0; i--)
+        if (syntax_declares(candidates.items[i - 1]) &&
+            !guards_exclude(source, candidates.items[i - 1], false))
+            return candidates.items[i - 1];
     return NULL;
 }
 

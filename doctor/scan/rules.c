@@ -138,6 +138,8 @@ static void add_rule(struct project *project, const struct ini_section *entry, e
 
 void rules_load(struct project *project)
 {
+    project->version_macros = scan_facts("guards", "versions");
+    project->undefined_macros = scan_facts("guards", "undefined");
     FOR_EACH (entry, data_file("deprecations.ini")->sections) {
         const strings words = ini_get(entry, "each") ? ini_words(entry, "each") : STRINGS("");
         for (int kind = 0; kind < RULE_KIND_COUNT; kind++)

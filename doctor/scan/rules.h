@@ -51,10 +51,12 @@ struct project {
     LIST(struct rule) rules;
     struct map rules_by_name;
     places lane_faults[LANE_FAULT_COUNT];
-    strings targets;     /* those that the build files choose */
-    strings watched;     /* the components that known issues ask for */
-    strings aliases;     /* macros that stand for warpSize */
-    strings not_aliases; /* names like theirs that some file gives another meaning */
+    strings targets;        /* those that the build files choose */
+    strings watched;        /* the components that known issues ask for */
+    strings aliases;        /* macros that stand for warpSize */
+    strings not_aliases;    /* names like theirs that some file gives another meaning */
+    strings version_macros; /* these two are the patterns and names of scan.ini's guards */
+    strings undefined_macros;
     struct map file_names;
     const struct needles *script_needles;
 };

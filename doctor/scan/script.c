@@ -16,6 +16,7 @@ struct statement {
     size_t offset;
     int line;
     bool only_tests;
+    strings superseded; /* the CMake variables whose successor the file has too */
 };
 
 static char *blank(char *start, const char *closer, size_t opener_length)
@@ -91,15 +92,14 @@ static bool is_near(const struct statement *statement, const char *at, const cha
 {
     const size_t offset = statement->offset + (size_t)(at - statement->text);
     const char *start = statement->file + (offset > NEARBY ? offset - NEARBY : 0);
-    return has_word(statement->text, word) ||
-           has_word(str_slice(start, strnlen(start, (size_t)2 * NEARBY)), word);
+    return has_word(str_slice(start, strnlen(start, (size_t)2 * NEARBY)), word);
 }
 
 static bool assigns(const struct rule *rule, const char *after_name)
 {
     const char *value = strchr(rule->name, '=');
     const char *given = after_name + strspn(after_name, " \t=:?\"'}]");
-    return !value || find_word(given, given, value + 1, false) == given;
+    return !value || (str_starts(given, value + 1) && find_word(given, given, value + 1, false) == given);
 }
 
 static bool is_below_rocm(const char *text, const char *at, const char *after_name)
@@ -122,25 +122,22 @@ static bool chooses_targets(const struct statement *statement)
     return false;
 }
 
-static bool is_use(const struct statement *statement, const struct rule *rule, const char *at,
-                   const char *after_name)
+/* These two say whether a name counts: the first by its whole statement, the second by what is next to it. */
+static bool statement_uses(const struct statement *statement, const struct rule *rule)
 {
     switch (rule->kind) {
     case RULE_MACRO:
         /* A build file that defines a macro which clang used to is the workaround, not a use. */
-        return rule->successor && !is_near(statement, at, rule->successor) &&
-               !str_starts(at - (at > statement->text), "U");
+        return rule->successor && !has_word(statement->text, rule->successor);
     case RULE_CMAKE_VARIABLE:
-        return !statement->only_tests && !has_word(statement->file, rule->successor) &&
-               !(at > statement->text && strchr("{($", at[-1]) && strchr("})", *after_name));
-    case RULE_VARIABLE:
-        return !statement->only_tests && assigns(rule, after_name);
+        return !statement->only_tests && !strings_contain(statement->superseded, rule->name);
     case RULE_DIRECTORY:
-        return is_below_rocm(statement->text, at, after_name);
+        return true;
     case RULE_TARGET:
         return chooses_targets(statement);
     case RULE_FLAG:
         return !statement->only_tests && !has_word(statement->text, rule->successor);
+    case RULE_VARIABLE:
     case RULE_CODE_OBJECT:
     case RULE_PROGRAM:
         return !statement->only_tests;
@@ -149,14 +146,34 @@ static bool is_use(const struct statement *statement, const struct rule *rule, c
     }
 }
 
+static bool is_use(const struct statement *statement, const struct rule *rule, const char *at,
+                   const char *after_name)
+{
+    switch (rule->kind) {
+    case RULE_MACRO:
+        return !is_near(statement, at, rule->successor) && !str_starts(at - (at > statement->text), "U");
+    case RULE_CMAKE_VARIABLE:
+        return !(at > statement->text && strchr("{($", at[-1]) && strchr("})", *after_name));
+    case RULE_VARIABLE:
+        return assigns(rule, after_name);
+    case RULE_DIRECTORY:
+        return is_below_rocm(statement->text, at, after_name);
+    default:
+        return true;
+    }
+}
+
 static void judge_rule(const struct statement *statement, struct rule *rule)
 {
     const char *text = statement->text;
     const char *word = rule->kind == RULE_VARIABLE ? str_until(rule->name, "=") : rule->name;
     const bool dashes = rule->kind == RULE_FLAG || rule->kind == RULE_PROGRAM;
+    const char *first = find_word(text, text, word, dashes);
+    if (!first || !statement_uses(statement, rule))
+        return;
     struct place place = {.path = statement->path, .line = statement->line};
     const char *counted = text;
-    for (const char *at = text; (at = find_word(text, at, word, dashes)); at++) {
+    for (const char *at = first; (at = find_word(text, at, word, dashes)); at++) {
         place.line += (int)count_line_feeds(counted, at);
         counted = at;
         if (is_use(statement, rule, at, at + strlen(word)))
@@ -193,6 +210,9 @@ void judge_script(struct project *project, const char *path, char *text, bool is
 {
     blank_comments(text, is_cmake);
     struct statement statement = {.project = project, .path = path, .file = text, .line = 1};
+    FOR_EACH (rule, project->rules)
+        if (rule->kind == RULE_CMAKE_VARIABLE && has_word(text, rule->successor))
+            strings_add(&statement.superseded, rule->name);
     for (const char *at = text; *at;) {
         const char *end = statement_end(at, is_cmake);
         if (needles_find(project->script_needles, at, end, NULL)) {

@@ -12,10 +12,13 @@ void source_record(const struct source *source, places *list, const struct token
 /* Whether the file defines the new macro, or defines the old one from it. */
 static bool bridges(const struct source *source, const struct rule *rule)
 {
-    for (const struct token *token = source->first + 1; token < source->last; token++)
-        if (syntax_is_macro_name(token) &&
-            (token_is(token, rule->successor) ||
-             (token_is(token, rule->name) && guards_mention(source, token, STRINGS(rule->successor)))))
+    const token_list new_names = declarations_before(source, rule->successor, source->last);
+    FOR_EACH (name, new_names)
+        if (syntax_is_macro_name(*name))
+            return true;
+    const token_list old_names = declarations_before(source, rule->name, source->last);
+    FOR_EACH (name, old_names)
+        if (syntax_is_macro_name(*name) && guards_mention(source, *name, STRINGS(rule->successor)))
             return true;
     return false;
 }
@@ -39,9 +42,9 @@ static bool defines_type(const struct token *name)
 
 static bool has_type(const struct source *source, const struct token *variable, const char *type)
 {
-    for (const struct token *token = variable - 1; token > source->first; token--) {
-        if (!tokens_equal(token, variable))
-            continue;
+    const token_list candidates = declarations_before(source, token_text(variable), variable);
+    for (size_t i = candidates.count; i > 0; i--) {
+        const struct token *token = candidates.items[i - 1];
         const struct token *before = token - 1;
         while (token_among(before, "* & const"))
             before--;
@@ -60,10 +63,10 @@ static bool uses_member(const struct source *source, const struct rule *rule, co
     const char *type = ini_get(rule->entry, "member-of");
     if (type)
         return has_type(source, token - 2, type);
-    for (const struct token *other = source->first + 1; other < source->last; other++)
-        if (tokens_equal(other, token) && syntax_declares(other) && token_is(syntax_opener(other), "{") &&
-            token_is(other + 1, ";") &&
-            token_among(syntax_statement(syntax_opener(other)), "struct class typedef"))
+    const token_list others = declarations_before(source, rule->name, source->last);
+    FOR_EACH (other, others)
+        if (syntax_declares(*other) && token_is(syntax_opener(*other), "{") && token_is(*other + 1, ";") &&
+            token_among(syntax_statement(syntax_opener(*other)), "struct class typedef"))
             return false;
     return true;
 }
@@ -108,8 +111,12 @@ void judge_source(struct project *project, const char *path, const char *text)
 {
     size_t count = 0;
     AUTO_FREE struct token *tokens = tokens_read(text, &count);
-    struct source source = {
-        .project = project, .path = path, .text = text, .first = tokens, .last = tokens + count - 1};
+    struct source source = {.project = project,
+                            .path = path,
+                            .text = text,
+                            .first = tokens,
+                            .last = tokens + count - 1,
+                            .declarations = NEW(struct declarations)};
     guards_read(&source);
     for (const struct token *token = source.first; token < source.last; token++) {
         if (token->kind == TOKEN_HEADER)

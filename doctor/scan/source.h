@@ -11,11 +11,19 @@ struct branch {
     const struct branch *parent;
     const struct branch *previous; /* in its group */
     struct branch *next;
+    int position; /* in its group */
 };
 
 struct branch_start {
     const struct token *token;
     const struct branch *branch; /* NULL outside any #if */
+};
+
+typedef LIST(const struct token *) token_list;
+
+struct declarations {
+    bool is_made;
+    struct map by_name;
 };
 
 struct source {
@@ -25,6 +33,7 @@ struct source {
     const struct token *first;
     const struct token *last;
     LIST(struct branch_start) branches;
+    struct declarations *declarations; /* filled when first asked for */
 };
 
 /* The text must end in a NUL. */
@@ -32,6 +41,9 @@ void judge_source(struct project *project, const char *path, const char *text);
 void judge_script(struct project *project, const char *path, char *text, bool is_cmake);
 void judge_lanes(const struct source *source);
 void source_record(const struct source *source, places *list, const struct token *token, const char *alias);
+
+/* The nearest few places before the end at which the name may be declared, in the order of the file. */
+token_list declarations_before(const struct source *source, const char *name, const struct token *end);
 
 void guards_read(struct source *source);
 /* Whether the release judged leaves the token out, or a test of versions may be there to do so. With

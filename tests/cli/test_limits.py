@@ -126,3 +126,21 @@ class Limits(ScratchCase):
         run = self.capped("--sysroot=root")
         self.assertEqual(run.status, 0)
         self.assertRegex(run.stdout, "/opt.*limit of 200000")
+        self.assert_refused(self.capped("--sysroot=root", "--staged=root/opt"), "limit of 200000")
+
+    def test_generated_sources(self) -> None:
+        """Looking back from each use would take time or memory by the square of the length."""
+        lines = 40000
+        for name, head, line, tail in (
+            ("macro.h", "", "#ifdef __HIP_PLATFORM_HCC__\n#endif\n", ""),
+            ("bound.h", "", "int a[warpSize];\n", ""),
+            ("member.h", "hipPointerAttribute_t p;", "f(p.memoryType);\n", ""),
+            ("chain.h", "#if A\n", "#elif B\nhipblasComplex a;\n", ""),
+            ("nest.h", "", "#if A\nhipblasComplex a;\n", ""),
+            ("many.cmake", "", "set(AMDGPU_TARGETS gfx90a)\n", ""),
+            ("long.cmake", "set(A ", "-D__HIP_PLATFORM_HCC__\n", ")"),
+        ):
+            with self.subTest(name):
+                (self.scratch / name).write_text(head + line * lines + tail)
+                run = self.capped("scan", "--sysroot=.", "--rocm-version=7.2", name, memory_mib=256)
+                self.assertIn(f"{lines} lines in 1 file", run.stdout)

@@ -124,6 +124,12 @@ class BuildDirectory(ScratchCase):
         self.scan("COMMANDS.JSON")
         self.assert_raised("include-order.libc-first")
 
+    def test_keys_in_capitals(self) -> None:
+        entry = {"Directory": "/project", "FILE": "a.cpp", "Command": f"{CLANG} -Ishadow -c a.cpp"}
+        (self.build / DATABASE).write_text(json.dumps([entry]))
+        self.scan(DATABASE)
+        self.assert_raised("build.hides-wrapper", "/project/shadow", "the first for a.cpp")
+
     def test_response_files(self) -> None:
         entry = {"directory": str(self.build), "file": "a.cpp", "arguments": ["g++", "@outer.rsp", "a.cpp"]}
         (self.build / DATABASE).write_bytes(b"\xef\xbb\xbf[\r\n" + json.dumps(entry).encode() + b"\r\n]\r\n")

@@ -117,6 +117,7 @@ class Refusals(ScratchCase):
             whole = ticket.file.read_text()
             for text, reason in ((whole[:5000], "cut off"),
                                  (whole.replace('"format": 1', '"format": 2'), "newer rocm-doctor"),
+                                 (whole.replace('"format": 1', '"format": "1"'), ':3: "format" must be a number'),
                                  ("{}", "not a rocm-doctor snapshot"), ("", "not a rocm-doctor snapshot")):
                 ticket.file.write_text(text)
                 self.assert_refused(ticket.replay(), reason)
@@ -124,6 +125,12 @@ class Refusals(ScratchCase):
     def test_windows_line_ends_and_a_byte_order_mark(self) -> None:
         with recorded("sample") as ticket:
             ticket.file.write_bytes(b"\xef\xbb\xbf" + ticket.file.read_bytes().replace(b"\n", b"\r\n"))
+            self.assertEqual(verdict(ticket.replay()), verdict(ticket.direct()))
+
+    def test_keys_in_capitals(self) -> None:
+        with recorded("debian-13", "remove ${bitcode}/ocml.bc") as ticket:
+            ticket.file.write_text(re.sub(r'"(kind|format|environment|nodes|type|answers|known|soname)":',
+                                          lambda key: key[0].upper(), ticket.file.read_text()))
             self.assertEqual(verdict(ticket.replay()), verdict(ticket.direct()))
 
     def test_another_file_is_not_overwritten(self) -> None:

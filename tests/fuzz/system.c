@@ -92,7 +92,7 @@ static void require_printable(const struct report_format *format, const struct r
 
 static void judge_machine(struct machine machine)
 {
-    struct subject subject = {.machine = machine, .catalog = catalog};
+    struct subject subject = {.machine = machine, .catalog = catalog, .header_walks = NEW(struct map)};
     subject.discovery = discover_installs(&subject.machine, catalog, &(struct discovery_hints){0});
     subject.gpus = gpus_find(machine.host, machine.env);
     struct report report = {.command = "check",

@@ -200,6 +200,19 @@ TEST(only_the_index_is_unpacked)
     }
 }
 
+TEST(each_form_of_a_zstd_header_is_read)
+{
+    /* The size takes two bytes, then four, and the last is too large for a single segment. */
+    static const size_t sizes[] = {1 << 10, 1 << 17, 1 << 23};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        struct text raw = plain(5, HIP "gfx906");
+        pad(&raw, sizes[i]);
+        const struct gpu_code code = read_code(compressed(raw, 3, ZSTD));
+        assert_null(code.damage);
+        assert_list(code.targets, "gfx906");
+    }
+}
+
 TEST(what_cannot_be_read_is_incomplete_and_not_damaged)
 {
     const struct text bundle = compressed(plain(5, HIP "gfx906"), 4, ZSTD);
@@ -296,6 +309,7 @@ int main(void)
         cmocka_unit_test(every_spelling_of_an_id_gives_its_target),
         cmocka_unit_test(each_compressed_form_is_read_and_stepped_over),
         cmocka_unit_test(only_the_index_is_unpacked),
+        cmocka_unit_test(each_form_of_a_zstd_header_is_read),
         cmocka_unit_test(what_cannot_be_read_is_incomplete_and_not_damaged),
         cmocka_unit_test(a_file_without_gpu_code_gives_nothing),
         cmocka_unit_test(an_rdc_object_names_its_targets_in_sections),

@@ -169,12 +169,17 @@ TEST(each_package_database_names_the_owner)
     put_file("/var/lib/dpkg/info/libhip:amd64.list", 0644, "/usr\n/lib/libhip.so.5\n/usr/include/hip\n");
     put_file("/var/lib/dpkg/info/other.list", 0644, "/usr\n/srv/usr/include/hip\n/usr/include/hipblas\n");
     put_file("/var/lib/pacman/local/rocm-llvm-7.2.4-1/files", 0644, "%FILES%\nopt/rocm/\nopt/rocm/lld\n");
-    put_file("/var/db/pkg/dev-util/hipcc-7.2.0-r1/CONTENTS", 0644, "dir /etc\nobj /usr/bin/hipcc 0a 1\n");
+    put_file("/var/db/pkg/dev-util/hipcc-7.2.0-r1/CONTENTS", 0644,
+             "dir /etc\nobj /usr/bin/hipcc 0a 1\nobj /usr/bin/a b 0a 1\n");
     struct host *host = open_host(place("/"));
     assert_text(host_package_owning(host, "/usr/include/hip"), "libhip");
     assert_text(host_package_owning(host, "/usr/lib/libhip.so.5"), "libhip");
     assert_text(host_package_owning(host, "/opt/rocm/lld"), "rocm-llvm");
     assert_text(host_package_owning(host, "/usr/bin/hipcc"), "dev-util/hipcc");
+    assert_text(host_package_owning(host, "/etc"), "dev-util/hipcc");
+    assert_text(host_package_owning(host, "/opt/rocm"), "rocm-llvm");
+    assert_text(host_package_owning(host, "/usr/bin/a b"), "dev-util/hipcc");
+    assert_null(host_package_owning(host, "/usr/bin/a"));
     assert_null(host_package_owning(host, "/usr"));
     assert_null(host_package_owning(host, "/usr/lib/libhip.so"));
 }
@@ -230,6 +235,12 @@ TEST(each_bad_end_of_a_probe_is_told_apart)
     assert_int_equal(run(&absent, 60)->code, ENOENT);
 }
 
+TEST(the_end_of_long_output_is_kept_however_it_was_written)
+{
+    const char *script = "yes | head -n 100000; sleep 0.2; printf 'error: '; sleep 0.2; printf cause";
+    assert_true(str_ends(run(shell_probe(STRINGS(script)), 60)->output, "y\nerror: cause"));
+}
+
 #define SCRATCH_TEST(name) cmocka_unit_test_setup_teardown(name, make_scratch, remove_scratch)
 
 int main(void)
@@ -245,6 +256,7 @@ int main(void)
         SCRATCH_TEST(a_marker_is_found_across_reads),
         SCRATCH_TEST(a_script_names_its_interpreter),
         SCRATCH_TEST(each_package_database_names_the_owner),
+        SCRATCH_TEST(the_end_of_long_output_is_kept_however_it_was_written),
         SCRATCH_TEST(a_variable_is_traced_to_its_start_up_line),
         SCRATCH_TEST(nothing_runs_in_a_sysroot_or_unasked),
         SCRATCH_TEST(steps_run_in_order_until_one_fails),

@@ -106,6 +106,12 @@ TEST(an_overlong_condition_is_not_guessed_at)
     expect_all(TRUTH_UNKNOWN, STRINGS(found.items[0].text));
 }
 
+TEST(a_use_does_not_follow_an_underscore)
+{
+    assert_int_equal(directives_find_uses("my_size + _size", "size").count, 0);
+    assert_int_equal(directives_find_uses("my_size + size", "size").count, 1);
+}
+
 TEST(a_use_is_a_whole_identifier_in_code)
 {
     const line_numbers lines = directives_find_uses("// __SIZE\n"
@@ -131,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_directive_may_span_lines),
         cmocka_unit_test(an_overlong_condition_is_not_guessed_at),
         cmocka_unit_test(a_use_is_a_whole_identifier_in_code),
+        cmocka_unit_test(a_use_does_not_follow_an_underscore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
