@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/identifier.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "host/snapshot.h"
@@ -14,7 +15,7 @@ enum { DEFAULT_TIMEOUT = 60, LONGEST_TIMEOUT = 86400 };
 
 static bool is_assignment(const char *word)
 {
-    const size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    const size_t length = identifier_length(word);
     return length && word[length] == '=';
 }
 

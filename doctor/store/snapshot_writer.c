@@ -1,7 +1,6 @@
 #include "store/snapshot_writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,7 +22,7 @@ const char *snapshot_may_replace(const char *path)
     if (!S_ISREG(status.st_mode) || !status.st_size)
         return NULL;
     char head[256] = {0};
-    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    AUTO_CLOSE const int fd = file_open(path);
     file_read_at(fd, head, sizeof head - 1, 0);
     return looks_like_snapshot(head)
                ? NULL

@@ -141,6 +141,10 @@ class ForeignModules(ScratchCase):
         (self.scratch / "link.so").symlink_to(self.module)
         self.assert_not_loaded("./link.so", f"belongs to user {OTHER_USER}")
 
+    def test_in_a_directory_of_another_user(self) -> None:
+        self.give_away(self.module.parent, user=OTHER_USER)
+        self.assert_not_loaded(self.module, "others can write to .*/own,")
+
     def test_of_another_group(self) -> None:
         self.give_away(self.module, group=OTHER_USER)
         self.assertEqual(self.check(f"--plugin={self.module}").status, 0)
@@ -154,6 +158,14 @@ class ForeignModules(ScratchCase):
                 self.assert_not_loaded(f"{tree}/module.so", f"lies in {tree}, which is being inspected")
                 self.assert_not_loaded(f"own/../{tree}/module.so", "being inspected")
                 self.assertEqual(self.check(f"--plugin={tree}/../own/module.so").stderr, "module loaded\n")
+
+    def test_chosen_by_a_link_in_an_inspected_tree(self) -> None:
+        for tree in ("root", "stage"):
+            with self.subTest(tree):
+                (self.scratch / tree / "link.so").symlink_to(self.module)
+                (self.scratch / tree / "modules").symlink_to(self.module.parent)
+                self.assert_not_loaded(f"{tree}/link.so", "being inspected")
+                self.assert_not_loaded(f"{tree}/modules/module.so", "being inspected")
 
     def test_installed_in_an_inspected_tree(self) -> None:
         program = Path(os.environ["ROCM_DOCTOR"]).read_bytes()
