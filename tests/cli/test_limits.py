@@ -99,7 +99,7 @@ class Limits(ScratchCase):
             for code_offset in (ALIGNMENT, 6144 * MIB):
                 with self.subTest(method, code_offset=code_offset):
                     (self.root / "bundle").write_bytes(vast_bundle("gfx906", method, code_offset, 4096))
-                    run = self.capped("binary", "--sysroot=root", "--offload-arch=gfx906", "/bundle", memory_mib=256)
+                    run = self.capped("binary", "--sysroot=root", "--offload-arch=gfx906", "/bundle", memory_mib=64)
                     self.assertEqual(run.report["files"][0]["targets"], ["gfx906"])
                     self.assertEqual((run.status, run.report["findings"]), (0, []))
 

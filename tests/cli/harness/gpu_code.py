@@ -132,7 +132,7 @@ def _zeros_after(head: bytes, mebibytes: int, method: str) -> bytes:
         packer = zlib.compressobj(9)
         start, zeros = (packer.compress(data) + packer.flush(zlib.Z_FULL_FLUSH) for data in (head, bytes(MIB)))
         return start + zeros * mebibytes
-    window = bytes([0, 27 - 10 << 3])  # 128 MiB, the most that zstd takes unasked
+    window = bytes([0, (31 - 10) << 3])  # 2 GiB, which zstd would allocate at once
     stored = (len(head) << 3).to_bytes(3, "little") + head
     run_of_zeros = (LARGEST_ZSTD_BLOCK << 3 | 2).to_bytes(3, "little") + b"\0"
     return ZSTD_MAGIC + window + stored + run_of_zeros * (mebibytes * MIB // LARGEST_ZSTD_BLOCK)
