@@ -128,7 +128,8 @@ class BuildDirectory(ScratchCase):
         entry = {"Directory": "/project", "FILE": "a.cpp", "Command": f"{CLANG} -Ishadow -c a.cpp"}
         (self.build / DATABASE).write_text(json.dumps([entry]))
         self.scan(DATABASE)
-        self.assert_raised("build.hides-wrapper", "/project/shadow", "the first for a.cpp")
+        finding = self.assert_raised("build.hides-wrapper", "/project/shadow")
+        self.assertIn("the first for a.cpp", str(finding))
 
     def test_response_files(self) -> None:
         entry = {"directory": str(self.build), "file": "a.cpp", "arguments": ["g++", "@outer.rsp", "a.cpp"]}
