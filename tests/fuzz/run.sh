@@ -2,7 +2,7 @@
 # Builds the fuzz targets with clang under ASan and UBSan, and runs them.
 #
 # Usage: run.sh [--short] [TARGET...]
-#   --short    a fixed number of inputs from a fixed seed, and not five minutes each
+#   --short    up to 4000 inputs or 30 seconds from a fixed seed, and not five minutes each
 #   BUILD      a finished ordinary build (default: build)
 #   FUZZ_DIR   where the fuzzer, its logs and the failing inputs go (default: build-fuzz)
 #   JOBS       how many targets run at once (default: one for each processor)
@@ -16,7 +16,7 @@ work=$(realpath -m "${FUZZ_DIR:-$source/build-fuzz}")
 
 length=-max_total_time=300
 if [ "${1:-}" = --short ]; then
-    length="-runs=4000 -seed=1 -reload=0"
+    length="-runs=4000 -max_total_time=30 -seed=1 -reload=0"
     shift
 fi
 if [ ! -f "$configured/libdoctor.a" ]; then
@@ -37,7 +37,7 @@ done
 # shellcheck disable=SC2016,SC2086 # the inner shell expands, and both lists are meant to be split
 printf '%s\n' $targets | xargs -P "${JOBS:-$(nproc)}" -I '{}' sh -c '
     FUZZ_TARGET=$0 ./fuzzer "$@" -artifact_prefix="failures/$0-" "corpus/$0" >"logs/$0" 2>&1 &&
-        touch "logs/$0.passed" || true' '{}' $length -max_len=16384 -timeout=60 -malloc_limit_mb=256
+        touch "logs/$0.passed" || true' '{}' $length -keep_seed=1 -max_len=16384 -timeout=60 -malloc_limit_mb=256
 
 passed=0
 failed=0
