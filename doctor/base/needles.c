@@ -2,6 +2,7 @@
 #include "base/needles.h"
 
 #include "base/arena.h"
+#include "base/str.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -18,6 +19,8 @@ enum {
     CHAIN_BITS = 11,
     GROUPS = 8,
     MOST_KEYS_FOR_NIBBLES = 24, /* beyond this the groups let too much through */
+    SAMPLED_LENGTH =
+        2 * KEY_BYTES - 1, /* a literal this long covers one of every four positions with a key */
     BLOCK = 32,
     BLOCK_READ = BLOCK + 8,
 };
@@ -29,14 +32,22 @@ struct needle {
     struct needle *next;
 };
 
+/* How AVX2 picks positions. A gather is slow, so hashing every position is the last resort. */
+enum method {
+    BY_NIBBLES,
+    BY_SAMPLES, /* every fourth position for the long literals, and nibbles for the others */
+    BY_HASH,
+};
+
 typedef const char *searcher(const struct needles *needles, const char *at, const char *end, size_t *which);
 
 struct needles {
     searcher *search;
-    size_t key_length, key_count;
+    enum method method;
+    size_t key_length, nibble_keys;
     uint32_t key_mask;
     uint8_t low_nibbles[KEY_BYTES][16], high_nibbles[KEY_BYTES][16]; /* a bit for each group of keys */
-    uint32_t filter[(1 << FILTER_BITS) / 32];
+    uint32_t filter[(1 << FILTER_BITS) / 32], sample_filter[(1 << FILTER_BITS) / 32];
     struct needle *chains[1 << CHAIN_BITS]; /* longest first */
 };
 
@@ -50,11 +61,11 @@ static inline uint64_t load_head(const char *at, size_t available)
     return head;
 }
 
-static inline uint32_t hash_of(const struct needles *needles, const void *four_bytes)
+static inline uint32_t hash_of(const void *four_bytes, uint32_t mask)
 {
     uint32_t key;
     memcpy(&key, four_bytes, sizeof key);
-    return (key & needles->key_mask) * HASH_FACTOR >> (32 - FILTER_BITS);
+    return (key & mask) * HASH_FACTOR >> (32 - FILTER_BITS);
 }
 
 static inline bool passes_filter(const struct needles *needles, uint32_t hash)
@@ -66,7 +77,8 @@ static inline bool matches_at(const struct needles *needles, const char *at, con
 {
     size_t available = (size_t)(end - at);
     uint64_t head = load_head(at, available);
-    const struct needle *needle = needles->chains[hash_of(needles, &head) >> (FILTER_BITS - CHAIN_BITS)];
+    const struct needle *needle =
+        needles->chains[hash_of(&head, needles->key_mask) >> (FILTER_BITS - CHAIN_BITS)];
     for (; needle; needle = needle->next)
         if ((head & needle->head_mask) == needle->head && needle->length <= available &&
             memcmp(at, needle->text, needle->length) == 0) {
@@ -81,7 +93,7 @@ static const char *search_portably(const struct needles *needles, const char *at
                                    size_t *which)
 {
     for (; end - at >= KEY_BYTES; at++)
-        if (passes_filter(needles, hash_of(needles, at)) && matches_at(needles, at, end, which))
+        if (passes_filter(needles, hash_of(at, needles->key_mask)) && matches_at(needles, at, end, which))
             return at;
     for (; at < end; at++)
         if (matches_at(needles, at, end, which))
@@ -114,18 +126,29 @@ AVX2 static inline uint32_t candidates_by_nibbles(const struct needles *needles,
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
 }
 
-/* hash_of and passes_filter for eight positions. */
+/* hash_of and passes_filter for eight keys; each answer is a sign bit. */
+AVX2 static inline __m256i look_up_keys(const uint32_t *filter, __m256i keys)
+{
+    __m256i hashes =
+        _mm256_srli_epi32(_mm256_mullo_epi32(keys, _mm256_set1_epi32((int)HASH_FACTOR)), 32 - FILTER_BITS);
+    __m256i words = _mm256_i32gather_epi32((const int *)filter, _mm256_srli_epi32(hashes, 5), 4);
+    return _mm256_sllv_epi32(words, _mm256_andnot_si256(hashes, _mm256_set1_epi32(31)));
+}
+
 AVX2 static inline uint32_t eight_by_hash(const struct needles *needles, const char *at)
 {
     __m256i windows = _mm256_setr_epi32(0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504,
                                         0x08070605, 0x09080706, 0x0A090807);
     __m256i keys =
         _mm256_shuffle_epi8(in_both_lanes(at), windows) & _mm256_set1_epi32((int)needles->key_mask);
-    __m256i hashes =
-        _mm256_srli_epi32(_mm256_mullo_epi32(keys, _mm256_set1_epi32((int)HASH_FACTOR)), 32 - FILTER_BITS);
-    __m256i words = _mm256_i32gather_epi32((const int *)needles->filter, _mm256_srli_epi32(hashes, 5), 4);
-    __m256i bit_as_sign = _mm256_sllv_epi32(words, _mm256_andnot_si256(hashes, _mm256_set1_epi32(31)));
-    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(bit_as_sign));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(look_up_keys(needles->filter, keys)));
+}
+
+/* A key at the last of four positions makes candidates of all four. */
+AVX2 static inline uint32_t candidates_by_samples(const struct needles *needles, const char *at)
+{
+    __m256i keys = _mm256_loadu_si256((const void *)(at + KEY_BYTES - 1));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_srai_epi32(look_up_keys(needles->sample_filter, keys), 31));
 }
 
 AVX2 static inline uint32_t candidates_by_hash(const struct needles *needles, const char *at)
@@ -137,14 +160,16 @@ AVX2 static inline uint32_t candidates_by_hash(const struct needles *needles, co
 AVX2 static const char *search_avx2(const struct needles *needles, const char *at, const char *end,
                                     size_t *which)
 {
-    bool has_few_keys = needles->key_count <= MOST_KEYS_FOR_NIBBLES;
+    const enum method method = needles->method;
     char padded[BLOCK_READ];
     for (size_t left = at < end ? (size_t)(end - at) : 0; left > 0; at += BLOCK, left -= BLOCK) {
         const char *block = at;
         if (__builtin_expect(left < BLOCK_READ, false))
             block = memcpy(memset(padded, 0, sizeof padded), at, left);
         uint32_t candidates =
-            has_few_keys ? candidates_by_nibbles(needles, block) : candidates_by_hash(needles, block);
+            method == BY_HASH ? candidates_by_hash(needles, block) : candidates_by_nibbles(needles, block);
+        if (method == BY_SAMPLES)
+            candidates |= candidates_by_samples(needles, block);
         for (; candidates; candidates &= candidates - 1) {
             size_t offset = (size_t)__builtin_ctz(candidates);
             if (offset < left && matches_at(needles, at + offset, end, which))
@@ -157,14 +182,39 @@ AVX2 static const char *search_avx2(const struct needles *needles, const char *a
 }
 #endif
 
-static void add_key(struct needles *needles, const char *key, uint32_t hash)
+static void set_bit(uint32_t *filter, uint32_t hash)
 {
-    needles->filter[hash / 32] |= 1U << hash % 32;
-    uint8_t group = (uint8_t)(1U << needles->key_count++ % GROUPS);
+    filter[hash / 32] |= 1U << hash % 32;
+}
+
+static void add_nibbles(struct needles *needles, const char *key)
+{
+    uint8_t group = (uint8_t)(1U << needles->nibble_keys++ % GROUPS);
     for (size_t i = 0; i < needles->key_length; i++) {
         needles->low_nibbles[i][(uint8_t)key[i] & 15] |= group;
         needles->high_nibbles[i][(uint8_t)key[i] >> 4] |= group;
     }
+}
+
+/* The distinct keys of the literals that are shorter than the bound, up to one too many for nibbles. */
+static strings keys_below(strings literals, size_t key_length, size_t bound)
+{
+    strings keys = {0};
+    FOR_EACH (literal, literals)
+        if (**literal && strlen(*literal) < bound && keys.count <= MOST_KEYS_FOR_NIBBLES)
+            strings_add_new(&keys, str_slice(*literal, key_length));
+    return keys;
+}
+
+static void choose_method(struct needles *needles, strings literals)
+{
+    strings keys = keys_below(literals, needles->key_length, SIZE_MAX);
+    if (keys.count > MOST_KEYS_FOR_NIBBLES) {
+        keys = keys_below(literals, needles->key_length, SAMPLED_LENGTH);
+        needles->method = keys.count > MOST_KEYS_FOR_NIBBLES ? BY_HASH : BY_SAMPLES;
+    }
+    FOR_EACH (key, keys)
+        add_nibbles(needles, *key);
 }
 
 static void add_needle(struct needles *needles, const char *text, size_t index)
@@ -175,13 +225,11 @@ static void add_needle(struct needles *needles, const char *text, size_t index)
         (struct needle){.head = load_head(text, length), .text = text, .length = length, .index = index};
     memset(&needle->head_mask, 0xFF, length < sizeof needle->head ? length : sizeof needle->head);
 
-    uint32_t hash = hash_of(needles, &needle->head);
+    uint32_t hash = hash_of(&needle->head, needles->key_mask);
     struct needle **link = &needles->chains[hash >> (FILTER_BITS - CHAIN_BITS)];
-    const struct needle *same_key = *link;
-    while (same_key && memcmp(same_key->text, text, needles->key_length) != 0)
-        same_key = same_key->next;
-    if (!same_key)
-        add_key(needles, text, hash);
+    set_bit(needles->filter, hash);
+    for (size_t offset = 0; length >= SAMPLED_LENGTH && offset < KEY_BYTES; offset++)
+        set_bit(needles->sample_filter, hash_of(text + offset, UINT32_MAX));
     while (*link && (*link)->length >= length)
         link = &(*link)->next;
     needle->next = *link;
@@ -203,6 +251,7 @@ static const struct needles *index_literals(strings literals, searcher *search)
     for (size_t i = 0; i < literals.count; i++)
         if (*literals.items[i])
             add_needle(needles, literals.items[i], i);
+    choose_method(needles, literals);
     needles->search = search;
     return needles;
 }

@@ -188,12 +188,10 @@ struct token *tokens_read(const char *source, size_t *count)
 
 bool token_among(const struct token *token, const char *words)
 {
-    while (*words) {
-        const size_t length = (size_t)(strchrnul(words, ' ') - words);
-        if (length == token->length && memcmp(words, token->text, length) == 0)
+    for (const char *at = words; token->length && (at = strchr(at, *token->text)); at++)
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == token->length &&
+            memcmp(at, token->text, token->length) == 0)
             return true;
-        words += length + (words[length] == ' ');
-    }
     return false;
 }
 

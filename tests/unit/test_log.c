@@ -68,7 +68,7 @@ static void compare_with_plain_search(const struct needles *compile(strings lite
     while (literals.count < count)
         strings_add_new(&literals, random_text(shortest + next_random() % 9));
     const struct needles *needles = compile(literals);
-    const char *text = str_format("%s%s%s", random_text(3000), literals.items[0], strings_last(literals));
+    const char *text = str_concat(random_text(3000), strings_join(literals, "."));
     const char *end = text + strlen(text);
     const char *from = text;
     for (const char *at = text; at < end; at++) {
@@ -89,7 +89,7 @@ static void compare_with_plain_search(const struct needles *compile(strings lite
 TEST(needles_agree_with_a_plain_search)
 {
     for (size_t count = 1; count <= 512; count *= 2)
-        for (size_t shortest = 1; shortest <= 6; shortest++) {
+        for (size_t shortest = 1; shortest <= 8; shortest++) {
             compare_with_plain_search(needles_compile, count, shortest);
             compare_with_plain_search(needles_compile_portable, count, shortest);
         }
