@@ -44,7 +44,10 @@ int hiprtcCreateProgram(void **program, const char *source, const char *name, in
 
 int hiprtcCompileProgram(const void *program, int count, const char *const *options)
 {
-    (void)count, (void)options;
+    (void)count;
+    /* As the real one does for a GPU that it does not know. */
+    if (holds("UNKNOWN_GPUS", strchr(options[0], '=') + 1))
+        raise(SIGABRT);
     const char *includes = strstr(program, "#include");
     if (holds("FAULT", "crash") || (includes && holds("FAULT", "include-kills")))
         raise(SIGSEGV);

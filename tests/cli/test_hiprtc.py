@@ -121,3 +121,21 @@ class Hiprtc(ScratchCase):
     def test_standard_headers_may_fail(self) -> None:
         self.diagnose(FAULT="no-libc")
         self.assert_absent("hiprtc.headers-not-found", "hiprtc.failed")
+
+    def test_a_named_gpu_that_it_does_not_know(self) -> None:
+        self.diagnose("--offload-arch=gfx90a:xnack+,gfx1030", UNKNOWN_GPUS="gfx1030")
+        self.assertRegex(self.assert_raised("hiprtc.failed", "warning")["message"], "for gfx1030$")
+
+    def test_a_named_gpu_that_it_knows(self) -> None:
+        self.diagnose("--offload-arch=gfx1030", UNKNOWN_GPUS="gfx90a")
+        self.assertEqual((self.check["status"], self.findings), ("ok", {}))
+
+    def test_a_gpu_that_clang_rejects_too_is_reported_once(self) -> None:
+        self.diagnose("--skip=compile", "--offload-arch=gfx1250", UNKNOWN_GPUS="gfx1250")
+        self.assertEqual(self.findings, {})
+
+    def test_a_release_without_the_usual_target(self) -> None:
+        for options, unknown in (((), "gfx906"), (("--offload-arch=gfx90a",), "gfx906 gfx1100")):
+            with self.subTest(unknown):
+                self.diagnose(*options, UNKNOWN_GPUS=unknown)
+                self.assertEqual((self.check["status"], self.findings), ("ok", {}))
