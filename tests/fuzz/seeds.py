@@ -27,7 +27,8 @@ LARGEST = 16384
 TREES = ("debian-13", "opt-rocm-6.4", "therock-tarball")
 ROOTS = ("debian-13", "debian-12", "opt-rocm-6.4", "gentoo", "therock-pip-devel", "nix", "farm")
 SYSTEM_RECORDS = {
-    "/var/lib/dpkg/status": "Package: hipcc\nStatus: install ok unpacked\nMaintainer: A <a>\nVersion: 6.1\n\nPackage: b\n",
+    "/var/lib/dpkg/status": "Package: hipcc\nStatus: install ok unpacked\nMaintainer: A <a>\nVersion: 6.1\n\n"
+    "Package: b\n",
     "/etc/apt/preferences": "# A pin\nExplanation: a\nPackage: rocm*\nPin-Priority: 600\n\nPackage: *\n",
     "/etc/ld.so.conf": "include /etc/ld.so.conf.d/*.conf ld.so.conf\n/opt/rocm/lib # a\n",
     "/etc/passwd": "root:x:0:0::/root:/bin/sh\n",
@@ -107,8 +108,8 @@ def systems(directory: Path) -> Seeds:
                 seen.add(node.data)
                 yield "install", f"{number} {path}\n".encode() + node.data
         yield "environment", f"{number}\nROCM_PATH={tree.variables['prefix']}\nHIPCC_COMPILE_FLAGS_APPEND=-I/a".encode()
-    for path in (SOURCE / "tests/cli/cases").glob("*.cases"):
-        settings = [statement.words[1:] for statement in parse_file(path) if statement.words[0] == "env"]
+    for cases in (SOURCE / "tests/cli/cases").glob("*.cases"):
+        settings = [statement.words[1:] for statement in parse_file(cases) if statement.words[0] == "env"]
         for words in settings:
             text = re.sub(r"\$\{\w+\}", "/usr", "\n".join(["0", *words]))
             yield "environment", text.encode(errors="surrogateescape")
@@ -129,7 +130,8 @@ def main() -> None:
     profiles = [("profile", path.read_bytes()) for path in (SOURCE / "layouts").glob("*.ini")]
     samples = [(target, text.encode()) for target, text in SAMPLES.items()]
     samples.append(("ld-cache", ldcache.generate(["/usr/lib/libamdhip64.so.6", "/opt/rocm/lib/libhsa.so.1"])))
-    generated = (sorted_by_content(), gpu_files(), logs(), signatures(), snapshots(), systems(Path(sys.argv[1], "roots")))
+    roots = Path(sys.argv[1], "roots")
+    generated = (sorted_by_content(), gpu_files(), logs(), signatures(), snapshots(), systems(roots))
     for target, data in itertools.chain(*generated, profiles, samples):
         directory = Path(sys.argv[1], target)
         directory.mkdir(parents=True, exist_ok=True)
