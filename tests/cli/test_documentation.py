@@ -17,12 +17,12 @@ def ids_expected_by(*keywords: str) -> set[str]:
     return {word for case in all_cases() for word in case.words(*keywords) if "*" not in word}
 
 
-def ids_asserted_by(method: str) -> set[str]:
-    """The finding ids that the test_*.py files pass to a method of this name."""
+def ids_asserted_by(method: str, most: int | None = None) -> set[str]:
+    """The finding ids that the test_*.py files pass to a method of this name, as its first MOST arguments."""
     sources = (path.read_text(encoding="utf-8") for path in (SOURCE_DIR / "tests/cli").glob("test_*.py"))
     calls = (node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
-    arguments = (argument for call in calls if getattr(call.func, "attr", "") == method for argument in call.args)
-    return {node.value for node in arguments if isinstance(node, ast.Constant) and "." in str(node.value)}
+    arguments = (node for call in calls if getattr(call.func, "attr", "") == method for node in call.args[:most])
+    return {node.value for node in arguments if isinstance(node, ast.Constant)}
 
 
 def missing_from_page(page: str, names: Iterable[str]) -> list[str]:
@@ -36,7 +36,7 @@ class Findings(unittest.TestCase):
     def setUp(self) -> None:
         self.documented = documented_findings()
         self.raised = ids_expected_by("error", "errors", "warning", "warnings", "note")
-        self.raised |= ids_asserted_by("assert_raised")
+        self.raised |= ids_asserted_by("assert_raised", 1)
         self.near_misses = ids_expected_by("absent") | ids_asserted_by("assert_absent")
         self.assertTrue(self.documented)
 
