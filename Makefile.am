@@ -147,6 +147,7 @@ libdoctor_a_SOURCES = \
 	doctor/host/staged.c doctor/host/staged.h \
 	doctor/host/startup.c doctor/host/startup.h \
 	doctor/judge/check.c doctor/judge/check.h \
+	doctor/judge/facts.c doctor/judge/facts.h \
 	doctor/judge/known_issues.c doctor/judge/known_issues.h \
 	doctor/judge/module.c doctor/judge/module.h \
 	doctor/judge/module_facts.c \
@@ -202,7 +203,6 @@ libdoctor_a_SOURCES = \
 	doctor/model/wrapper.c doctor/model/wrapper.h \
 	doctor/report/comparison.c doctor/report/comparison.h \
 	doctor/report/comparison_print.c \
-	doctor/report/facts.c doctor/report/facts.h \
 	doctor/report/farm.c doctor/report/farm.h \
 	doctor/report/finding.c doctor/report/finding.h \
 	doctor/report/fix.c doctor/report/fix.h \

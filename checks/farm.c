@@ -31,7 +31,7 @@ static void offer_rebuild(const struct check_run *run, struct finding *finding,
 static bool compare(const struct check_run *run, const struct farm_manifest *old,
                     const struct farm_manifest *now, strings *changes)
 {
-    const strings essential = ini_words(data_section("farm.ini", "essential"), "path");
+    const strings essential = data_words("farm.ini", "essential", "path");
     bool breaks = false;
     FOR_EACH (entry, now->entries) {
         const struct farm_entry *before = farm_manifest_find(old, entry->path);

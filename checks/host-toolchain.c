@@ -150,7 +150,7 @@ static void check_link_files(struct check_run *run, bool uses_libstdcxx)
         require_link_file(run, STRINGS("libstdc++.so", "libstdc++.a"), "c++", build->gcc.directory);
     const size_t before = run->raised.count;
     /* Which of its own files GCC has depends on how it was built, so its package has to tell. */
-    const strings own = ini_words(data_section("clang.ini", "linker"), "gcc-files");
+    const strings own = data_words("clang.ini", "linker", "gcc-files");
     FOR_EACH (file, own) {
         const char *path = path_join(str_or(build->gcc.directory, ""), *file);
         if (build->gcc.directory && !linker_find_builtins(run->machine, build).file &&
@@ -158,7 +158,7 @@ static void check_link_files(struct check_run *run, bool uses_libstdcxx)
             host_package_owning(run->host, path))
             require_link_file(run, STRINGS(*file), "c++", build->gcc.directory);
     }
-    const strings files = ini_words(data_section("clang.ini", "linker"), "c-library");
+    const strings files = data_words("clang.ini", "linker", "c-library");
     if (linker_has_c_library(run->machine, build))
         FOR_EACH (file, files)
             if (run->raised.count == before)

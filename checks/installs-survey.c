@@ -11,7 +11,7 @@
 
 strings survey_facts(const char *section, const char *key)
 {
-    return ini_words(data_section("installs.ini", section), key);
+    return data_words("installs.ini", section, key);
 }
 
 const char *survey_describe(const struct install *install)

@@ -290,7 +290,7 @@ void loader_judge(struct check_run *run, const struct process *process, const st
             (is_rocm_component(path_name((*object)->name)) ||
              (!(*object)->parent && process_find(process, "libamdhip64"))))
             check_symbols(run, process, *object, stakes);
-    const strings core = ini_words(data_section("loader.ini", "runtime"), "core");
+    const strings core = data_words("loader.ini", "runtime", "core");
     FOR_EACH (stem, core)
         check_one_install(run, process, *stem);
 }

@@ -92,7 +92,7 @@ static void check_variables(struct check_run *run, const char *path, strings lin
 
 static bool is_one_of(const char *kind, const char *path)
 {
-    return strings_match(ini_words(data_section("packaging.ini", "generated"), kind), path);
+    return strings_match(data_words("packaging.ini", "generated", kind), path);
 }
 
 void packaging_check_text(struct check_run *run, const char *path)

@@ -18,7 +18,7 @@ struct finding *packaging_raise(struct check_run *run, const char *id, const cha
 
 static bool is_below_a_home(const char *path)
 {
-    const strings homes = ini_words(data_section("packaging.ini", "homes"), "directories");
+    const strings homes = data_words("packaging.ini", "homes", "directories");
     while (*(path = path_parent(path)))
         if (strings_match(homes, path))
             return true;
@@ -27,7 +27,7 @@ static bool is_below_a_home(const char *path)
 
 static bool is_in_build_tree_at_home(struct host *host, const char *path)
 {
-    const strings markers = ini_words(data_section("packaging.ini", "homes"), "markers");
+    const strings markers = data_words("packaging.ini", "homes", "markers");
     const size_t mark = host_doubt_mark(host);
     bool marked = false;
     for (; !marked && is_below_a_home(path); path = path_parent(path))
@@ -49,8 +49,7 @@ bool packaging_is_build_path(const struct check_run *run, const char *path)
             return true;
     if (path_within(path, prefix))
         return false;
-    return strings_match(ini_words(data_section("packaging.ini", "build"), "directories"),
-                         path_join(path, ".")) ||
+    return strings_match(data_words("packaging.ini", "build", "directories"), path_join(path, ".")) ||
            (!is_below_a_home(path_join(prefix, "bin")) && is_in_build_tree_at_home(run->host, path));
 }
 
@@ -90,8 +89,8 @@ static void check_run_path(struct check_run *run, const char *path, const struct
 static void check_soname(struct check_run *run, const char *path, const char *soname)
 {
     if (str_empty(soname) || strchr(soname, '/') ||
-        !strings_match(ini_words(data_section("packaging.ini", "libraries"), "names"), path_name(path)) ||
-        strings_match(ini_words(data_section("packaging.ini", "libraries"), "except"), path))
+        !strings_match(data_words("packaging.ini", "libraries", "names"), path_name(path)) ||
+        strings_match(data_words("packaging.ini", "libraries", "except"), path))
         return;
     const char *link = path_join(path_parent(path), soname);
     /* The link that ldconfig would make belongs to no package, so it does not count. */

@@ -173,3 +173,8 @@ const char *strings_nearest(strings candidates, const char *text)
     }
     return nearest;
 }
+
+const char *unknown_name_error(const char *kind, const char *name, strings known)
+{
+    return str_format("unknown %s '%s'; the nearest is '%s'", kind, name, strings_nearest(known, name));
+}

@@ -53,5 +53,7 @@ strings strings_split(const char *text, char separator);
 strings strings_words(const char *text);
 /* The candidate that takes the fewest edits to reach, or NULL when there is none. */
 const char *strings_nearest(strings candidates, const char *text);
+/* "unknown KIND 'NAME'; the nearest is ..." */
+const char *unknown_name_error(const char *kind, const char *name, strings known);
 
 #endif

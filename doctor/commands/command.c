@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "judge/facts.h"
+#include "model/privacy.h"
 #include "report/junit.h"
 #include "report/markdown.h"
 #include "report/sarif.h"
@@ -42,7 +44,17 @@ enum exit_status trouble(const char *format, ...)
     return EXIT_TROUBLE;
 }
 
-struct print_style style_from(const struct options *options)
+/* For the running system when none is inspected. */
+static struct mask *markdown_mask(const struct machine *machine)
+{
+    const char *error = NULL;
+    struct host *host = machine ? machine->host : host_open(NULL, &error);
+    if (!host)
+        return NEW(struct mask);
+    return mask_for(machine ? machine : &(struct machine){.host = host, .env = host_environment(host)});
+}
+
+struct print_style style_from(const struct options *options, const struct machine *machine)
 {
     const char *color = str_or(option_value(options, OPTION_COLOR), "auto");
     const bool suits =
@@ -51,6 +63,7 @@ struct print_style style_from(const struct options *options)
         .verbosity = option_given(options, OPTION_VERBOSE) - option_given(options, OPTION_QUIET),
         .warnings_fail = str_equal(option_value(options, OPTION_FAIL_ON), "warning"),
         .color = str_equal(color, "always") || (str_equal(color, "auto") && suits),
+        .mask = str_equal(option_format(options), markdown_format.name) ? markdown_mask(machine) : NULL,
     };
 }
 
@@ -81,7 +94,7 @@ enum exit_status deliver(const struct options *options, struct report *report)
 {
     static const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format,
                                                           &junit_format, &sarif_format};
-    const struct print_style style = style_from(options);
+    const struct print_style style = style_from(options, report->machine);
     waivers accepted = {0};
     const strings files = options->values[OPTION_WAIVERS];
     FOR_EACH (file, files) {
@@ -91,6 +104,8 @@ enum exit_status deliver(const struct options *options, struct report *report)
     }
     waivers_apply(accepted, report);
     report_sort(report);
+    if (str_equal(option_format(options), markdown_format.name))
+        facts_collect(report);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (str_equal(formats[i]->name, option_format(options)))
             formats[i]->print(stdout, report, &style);

@@ -26,7 +26,7 @@ strings command_names(void);
 
 /* Prints one line on standard error. */
 enum exit_status trouble(const char *format, ...) PRINTF_LIKE(1, 2);
-struct print_style style_from(const struct options *options);
+struct print_style style_from(const struct options *options, const struct machine *machine);
 /* Prints the report in the chosen format. The one place that turns findings into an exit status. */
 enum exit_status deliver(const struct options *options, struct report *report);
 

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/str.h"
+#include "judge/facts.h"
 #include "report/comparison.h"
 
 static enum exit_status write_summary(const struct options *options, const struct selection *selection,
@@ -21,6 +22,7 @@ static enum exit_status write_summary(const struct options *options, const struc
     struct report *report = new_report("check", subject);
     judge(subject, selection, report);
     report_sort(report);
+    facts_collect(report);
     const strings summary = comparison_summary(report);
     FOR_EACH (field, summary)
         fwrite(*field, 1, strlen(*field) + 1, stdout);
@@ -87,7 +89,7 @@ static enum exit_status run_diff(const struct options *options)
     if (options->operands.count - comparison.unreadable.count < 2)
         return EXIT_TROUBLE;
     comparison_finish(&comparison);
-    const struct print_style style = style_from(options);
+    const struct print_style style = style_from(options, NULL);
     comparison_print(stdout, &comparison, option_format(options), &style);
     if (comparison.unreadable.count)
         return EXIT_TROUBLE;

@@ -87,6 +87,10 @@ static enum exit_status run_help(const struct options *options)
         print_overview();
     } else if (command_find(topic)) {
         print_command(command_find(topic));
+        if (checks_find(all, topic)) {
+            puts("\nThere is also a check of that name.");
+            print_check(checks_find(all, topic), manual);
+        }
     } else if (manual_find(manual, topic)) {
         print_finding(manual_find(manual, topic));
     } else if (checks_find(all, topic)) {

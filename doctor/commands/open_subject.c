@@ -101,7 +101,7 @@ static const char *take_compiler(struct subject *subject, const char *name)
 /* The compiler may come after assignments and launchers, as in a build log. */
 static const char *take_command(struct subject *subject, strings command)
 {
-    const strings launchers = ini_words(data_section("clang.ini", "known"), "launchers");
+    const strings launchers = data_words("clang.ini", "known", "launchers");
     FOR_EACH (word, command) {
         if (is_assignment(*word)) {
             subject->machine.env = vars_from_assignments(subject->machine.env, (strings){word, 1});

@@ -42,11 +42,6 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 'V', NULL, "print the version"},
 };
 
-const char *unknown_name_error(const char *kind, const char *name, strings known)
-{
-    return str_format("unknown %s '%s'; the nearest is '%s'", kind, name, strings_nearest(known, name));
-}
-
 static const char *describe_failure(poptContext context, int code)
 {
     const char *word = str_until(poptBadOption(context, POPT_BADOPTION_NOALIAS), "=");

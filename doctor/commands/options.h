@@ -86,7 +86,5 @@ strings option_words(const struct options *options, enum option option);
 const char *option_format(const struct options *options);
 /* The value of --layout when it names a file, and otherwise NULL. */
 const char *option_layout_file(const struct options *options);
-/* "unknown KIND 'NAME'; the nearest is '...'" */
-const char *unknown_name_error(const char *kind, const char *name, strings known);
 
 #endif

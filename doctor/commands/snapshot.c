@@ -8,10 +8,10 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "host/snapshot.h"
+#include "judge/facts.h"
 #include "judge/settings.h"
 #include "model/privacy.h"
 #include "model/targets.h"
-#include "report/facts.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "store/snapshot_writer.h"
@@ -68,8 +68,8 @@ static const char *take_snapshot(const struct options *options, const struct sub
 {
     struct report *report = new_report("check", subject);
     judge(subject, selection, report);
-    const facts summary = facts_collect(report);
-    FOR_EACH (fact, summary)
+    facts_collect(report);
+    FOR_EACH (fact, report->facts)
         strings_extend(&notes->facts, STRINGS(fact->name, fact->value));
     const strings binaries = options->values[OPTION_BINARY];
     rehearse(subject, selection, binaries);

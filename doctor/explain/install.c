@@ -17,7 +17,7 @@ static enum relevance relevance_of(const struct finding *finding, const struct d
         return UNRELATED;
     if (strings_match(diagnosis->candidates, finding->id) && (is_error || diagnosis->recognised))
         return is_error ? CANDIDATE_ERROR : CANDIDATE_WARNING;
-    const strings others = ini_words(data_section("signatures-clues.ini", ""), "not-build-stopping");
+    const strings others = data_words("signatures-clues.ini", "", "not-build-stopping");
     return is_error && !strings_match(others, finding->id) ? STOPS_BUILD : UNRELATED;
 }
 
@@ -59,8 +59,7 @@ void diagnosis_report(const struct diagnosis *diagnosis, struct report *report)
 const char *diagnosis_local_path(const struct diagnosis *diagnosis, const struct reading *reading,
                                  struct host *host)
 {
-    /* Any machine has /usr/bin/ld; only a path of ROCm's or clang's says something. */
-    const strings telling = STRINGS("/*rocm*", "/*hip*", "/*llvm*", "/*clang*", "/*c++*");
+    const strings telling = data_words("signatures-clues.ini", "", "telling-paths");
     const strings words = strings_words(
         str_format("%s %s", str_or(diagnosis->excerpt, ""), str_or(vars_get(reading->clues, "root"), "")));
     FOR_EACH (word, words) {

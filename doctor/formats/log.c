@@ -1,13 +1,13 @@
 /* Whole blocks are cleaned and searched; only the lines that hold a needle are looked at one by one. */
 #include "formats/log.h"
 
+#include <string.h>
+
 #include "base/arena.h"
 #include "base/lines.h"
 #include "formats/log_characters.h"
 #include "formats/log_line.h"
 #include "formats/log_source.h"
-
-#include <string.h>
 
 enum { LONGEST_LINE = 1024 * 1024 };
 

@@ -1,11 +1,11 @@
 #include "formats/log_characters.h"
 
-#include "base/arena.h"
-
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "base/arena.h"
 
 enum { ESCAPE = 0x1B, DROP = 0, KEEP = -1, LONGEST_ENTITY = 10, LONGEST_HIDDEN_TEXT = 4096 };
 

@@ -1,8 +1,5 @@
 #include "formats/log_source.h"
 
-#include "base/arena.h"
-#include "base/progress.h"
-
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -10,6 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#include "base/arena.h"
+#include "base/progress.h"
 
 enum { PIECE = LOG_CHUNK / 2, SAMPLE = 1024, MEGABYTE = 1000 * 1000, GZIP_WINDOW = MAX_WBITS + 16 };
 

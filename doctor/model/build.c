@@ -53,7 +53,7 @@ static strings root_headers(struct host *host, const struct build *build)
         strings_add(&roots, "__clang_hip_runtime_wrapper.h");
     if (flags_last(build->flags, "-nostdinc") || !build->is_hip)
         return roots;
-    const strings borrowed = ini_words(data_section("clang.ini", "preprocessor"), "asked-for-by-stdio");
+    const strings borrowed = data_words("clang.ini", "preprocessor", "asked-for-by-stdio");
     FOR_EACH (header, borrowed)
         if (include_path_asks_for(host, &build->includes, "stdio.h", *header))
             strings_add(&roots, *header);

@@ -37,8 +37,8 @@ static struct profile *with_inheritance(const struct catalog *loaded, const stru
             return NULL;
         }
         if (!(ancestor = parent_of(loaded, child))) {
-            *error = str_format("%s:%d: unknown profile '%s'; the nearest is '%s'", child->file,
-                                child->inherits_line, id, strings_nearest(catalog_names(loaded), id));
+            *error = str_format("%s:%d: %s", child->file, child->inherits_line,
+                                unknown_name_error("profile", id, catalog_names(loaded)));
             return NULL;
         }
         for (size_t key = 0; key < PROFILE_KEY_COUNT; key++) {

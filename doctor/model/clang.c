@@ -212,8 +212,7 @@ const struct clang *clang_identify(const struct machine *machine, const struct i
         clang->rules[RULE_REAL_DIRECTORY] || started_by_launcher ? clang->real_dir : path_parent(clang->path);
     clang->triples = own_values(install, clang, CLANG_TRIPLE);
     if (!clang->triples.count)
-        clang->triples =
-            vars_expand_all(install->names, ini_words(data_section("clang.ini", "known"), "triples"));
+        clang->triples = vars_expand_all(install->names, data_words("clang.ini", "known", "triples"));
     clang->config_dirs = own_values(install, clang, CLANG_CONFIG_DIR);
     strings_add(&clang->config_dirs, clang->real_dir);
     clang->opt_rocm = str_or(strings_first(own_values(install, clang, CLANG_OPT_ROCM)), "/opt/rocm");

@@ -41,7 +41,7 @@ bool cmake_follows(const struct cmake *cmake, const char *rule)
 
 static strings system_prefixes(const struct cmake *cmake)
 {
-    strings prefixes = strings_copy(ini_words(data_section("cmake.ini", "search"), "prefixes"));
+    strings prefixes = strings_copy(data_words("cmake.ini", "search", "prefixes"));
     if (*cmake->prefix)
         strings_add_new(&prefixes, cmake->prefix);
     return prefixes;

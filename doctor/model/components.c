@@ -13,7 +13,7 @@ static strings component_names(void)
 {
     static strings names;
     if (!names.count)
-        names = ini_words(data_section("farm.ini", "components"), "name");
+        names = data_words("farm.ini", "components", "name");
     return names;
 }
 

@@ -52,6 +52,11 @@ const struct ini_section *data_section(const char *name, const char *section)
     return ini_section(data_file(name), section);
 }
 
+strings data_words(const char *name, const char *section, const char *key)
+{
+    return ini_words(data_section(name, section), key);
+}
+
 strings data_for_version(const struct ini_section *section, const char *key, struct version version)
 {
     const strings lines = ini_list(section, key);

@@ -21,6 +21,8 @@ const struct ini *data_file(const char *name);
 /* The names of the files in a folder of checks/data/, such as "findings/". */
 strings data_names(const char *folder);
 const struct ini_section *data_section(const char *name, const char *section);
+/* Every value of a key, split at blanks and commas. */
+strings data_words(const char *name, const char *section, const char *key);
 
 /* Of the key's values written as "RANGE: value", those whose range holds the version. */
 strings data_for_version(const struct ini_section *section, const char *key, struct version version);

@@ -110,7 +110,7 @@ static strings triples_for(const struct machine *machine, const struct clang *cl
     if (flags_value(given, "--gcc-triple"))
         return STRINGS(flags_value(given, "--gcc-triple"));
     strings triples = strings_copy(clang->triples);
-    const strings vendors = ini_words(data_section("clang.ini", "gcc"), "triples");
+    const strings vendors = data_words("clang.ini", "gcc", "triples");
     FOR_EACH (vendor, vendors)
         strings_add_new(&triples, str_format("%s-%s", machine->system->arch, *vendor));
     return triples;

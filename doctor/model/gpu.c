@@ -14,7 +14,7 @@ enum { SRAMECC_CAPABILITY = 1 << 26, HIGHEST_MAJOR = 63, HIGHEST_PART = 255 };
 
 strings gpu_facts(const char *section, const char *key)
 {
-    return ini_words(data_section("devices.ini", section), key);
+    return data_words("devices.ini", section, key);
 }
 
 /* As scanf's %u reads them, blanks before a number included. */

@@ -215,7 +215,7 @@ static void enter(struct walker *walker, struct header header, enum truth certai
 
 static void predefine(struct walker *walker, const struct clang *clang, flags given)
 {
-    const strings macros = ini_words(data_section("clang.ini", "preprocessor"), "defined");
+    const strings macros = data_words("clang.ini", "preprocessor", "defined");
     FOR_EACH (macro, macros)
         set_macro(walker, *macro, TRUTH_YES);
     set_macro(walker, str_format("__clang_major__=%d", clang_rule_version(clang).major), TRUTH_YES);

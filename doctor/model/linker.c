@@ -58,7 +58,7 @@ struct link_search linker_find(const struct machine *machine, const struct build
 
 bool linker_has_c_library(const struct machine *machine, const struct build *build)
 {
-    const strings files = ini_words(data_section("clang.ini", "linker"), "c-library");
+    const strings files = data_words("clang.ini", "linker", "c-library");
     FOR_EACH (file, files)
         if (linker_find(machine, build, str_until(*file, "|")).found)
             return true;

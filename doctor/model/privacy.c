@@ -12,7 +12,7 @@
 static bool is_common_name(const char *name)
 {
     const size_t length = strlen(name);
-    if (strings_contain(ini_words(data_section("privacy.ini", "names"), "common"), name))
+    if (strings_contain(data_words("privacy.ini", "names", "common"), name))
         return true;
     for (const struct embedded_file *file = embedded_files; file->name; file++)
         for (const char *at = file->text; (at = strstr(at, name)); at++)
@@ -24,7 +24,7 @@ static bool is_common_name(const char *name)
 
 static void add_home(struct mask *mask, const char *home)
 {
-    const strings shared = ini_words(data_section("privacy.ini", "names"), "not-homes");
+    const strings shared = data_words("privacy.ini", "names", "not-homes");
     if (str_starts(home, "/") && !strings_contain(shared, path_tidy(home)))
         strings_add_new(&mask->homes, path_tidy(home));
 }

@@ -9,11 +9,6 @@
 #include "base/str.h"
 #include "model/data.h"
 
-static const char *unknown_name(const char *what, const char *name, strings known)
-{
-    return str_format("unknown %s '%s'; the nearest is '%s'", what, name, strings_nearest(known, name));
-}
-
 /* The keys of a section, or all the sections. */
 static strings known_names(const char *section)
 {
@@ -48,7 +43,7 @@ static const char *check_variables(const char *value)
             return "'${' is never closed";
         const char *name = str_until(open + 2, "}");
         if (!is_variable(name))
-            return unknown_name("variable", name, strings_from(profile_variables));
+            return unknown_name_error("variable", name, strings_from(profile_variables));
     }
     return NULL;
 }
@@ -91,7 +86,7 @@ static const char *take_value(struct profile *profile, enum profile_key key, con
     const strings allowed = allowed_words(key);
     FOR_EACH (item, items)
         if (allowed.count && !strings_contain(allowed, *item))
-            return unknown_name(str_format("value of '%s':", spec->name), *item, allowed);
+            return unknown_name_error(str_format("value of '%s':", spec->name), *item, allowed);
     strings_extend(&profile->values[key], items);
     return check_variables(value);
 }
@@ -102,12 +97,12 @@ static const char *read_section(struct profile *profile, const struct ini_sectio
     *line = section->line;
     const size_t first = find_key(0, name, NULL);
     if (first == PROFILE_KEY_COUNT)
-        return unknown_name("section", section->name, known_names(NULL));
+        return unknown_name_error("section", section->name, known_names(NULL));
     FOR_EACH (entry, section->entries) {
         *line = entry->line;
         const size_t key = find_key(first, name, entry->key);
         if (key == PROFILE_KEY_COUNT)
-            return unknown_name("key", entry->key, known_names(name));
+            return unknown_name_error("key", entry->key, known_names(name));
         if (key == LAYOUT_INHERITS)
             profile->inherits_line = entry->line;
         const char *problem = take_value(profile, (enum profile_key)key, entry->value);

@@ -16,7 +16,7 @@ enum { DEVICE_LINKS_SAMPLED = 32 };
 static strings core_files(struct host *host, const struct site *site, const char *key)
 {
     strings files = {0};
-    const strings patterns = ini_words(data_section("wheels.ini", "devel"), key);
+    const strings patterns = data_words("wheels.ini", "devel", key);
     FOR_EACH (pattern, patterns) {
         const strings matches = host_glob(host, path_join(site->core, *pattern));
         FOR_EACH (match, matches)

@@ -1,7 +1,6 @@
 #include "report/comparison.h"
 
 #include "base/str.h"
-#include "report/facts.h"
 
 struct trait {
     const char *compared;
@@ -22,8 +21,7 @@ strings comparison_summary(const struct report *report)
         strings_extend(&fields,
                        STRINGS("finding", name, severity, str_format("%s: %s", severity, finding->message)));
     }
-    const facts known = facts_collect(report);
-    FOR_EACH (fact, known)
+    FOR_EACH (fact, report->facts)
         strings_extend(&fields, STRINGS("fact", fact->name, fact->value, fact->value));
     return fields;
 }

@@ -96,10 +96,9 @@ static void print_text(FILE *out, const struct comparison *comparison, const str
 
 static void print_markdown(FILE *out, const struct comparison *comparison, const struct print_style *style)
 {
-    struct mask *mask = markdown_mask(NULL);
     fprintf(out, "### %s %s `diff`\n\n%s.\n\n", PACKAGE_NAME, PACKAGE_VERSION, verdict(comparison));
     for (size_t i = 1; i < comparison->groups.count; i++)
-        markdown_block(out, mask, "diff",
+        markdown_block(out, style->mask, "diff",
                        group_lines(comparison->groups.items[0], comparison->groups.items[i], style));
 }
 

@@ -4,8 +4,6 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
-#include "model/privacy.h"
-#include "report/facts.h"
 #include "report/text.h"
 
 enum { FINDINGS_SHOWN = 15, EVIDENCE_SHOWN = 8, ROWS_SHOWN = 40, WIDEST_COLUMN = 32 };
@@ -15,15 +13,6 @@ struct page {
     struct mask *mask;
     int verbosity;
 };
-
-struct mask *markdown_mask(const struct machine *machine)
-{
-    const char *error = NULL;
-    struct host *host = machine ? machine->host : host_open(NULL, &error);
-    if (!host)
-        return NEW(struct mask);
-    return mask_for(machine ? machine : &(struct machine){.host = host, .env = host_environment(host)});
-}
 
 void markdown_block(FILE *out, struct mask *mask, const char *language, strings lines)
 {
@@ -100,8 +89,7 @@ static void print_findings(const struct page *page, const struct report *report)
 static void print_background(const struct page *page, const struct report *report)
 {
     table_rows system = {0};
-    const facts known = facts_collect(report);
-    FOR_EACH (fact, known)
+    FOR_EACH (fact, report->facts)
         LIST_PUSH(&system, STRINGS(fact->name, fact->value));
     print_folded(page, "System", aligned(page, system));
 
@@ -114,7 +102,7 @@ static void print_background(const struct page *page, const struct report *repor
 
 static void print_markdown(FILE *out, const struct report *report, const struct print_style *style)
 {
-    const struct page page = {out, markdown_mask(report->machine), style->verbosity};
+    const struct page page = {out, style->mask, style->verbosity};
     fprintf(out, "### %s %s `%s`: %s\n\n", PACKAGE_NAME, PACKAGE_VERSION, report->command,
             str_or(text_counts(report), "no problems found"));
     markdown_block(out, page.mask, "text", text_heading(report));

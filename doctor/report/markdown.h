@@ -8,8 +8,6 @@
 
 extern const struct report_format markdown_format;
 
-/* For the running system when machine is NULL. */
-struct mask *markdown_mask(const struct machine *machine);
 /* Masks the lines, and fences them so that none can end the block. */
 void markdown_block(FILE *out, struct mask *mask, const char *language, strings lines);
 

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/mask.h"
 #include "model/build.h"
 #include "model/discovery.h"
 #include "model/gpu.h"
@@ -52,6 +53,13 @@ struct judged_file {
     LIST(struct loaded_library) libraries;
 };
 
+struct fact {
+    const char *name; /* unique, such as "kernel" or "package hipcc" */
+    const char *value;
+};
+
+typedef LIST(struct fact) ticket_facts;
+
 struct report {
     const char *command;
     const struct machine *machine;     /* NULL when no system was inspected */
@@ -61,6 +69,7 @@ struct report {
     builds builds; /* of the judged install, the main route first */
     LIST(struct check_result *) checks;
     findings findings;
+    ticket_facts facts; /* collected only for the outputs that show them */
     LIST(struct table) tables;
     LIST(struct judged_file) files;
     LIST(struct flag_edit) edits;
@@ -70,6 +79,7 @@ struct print_style {
     int verbosity; /* -1 for -q, 1 for -v */
     bool color;
     bool warnings_fail;
+    struct mask *mask; /* for Markdown */
 };
 
 struct report_format {

@@ -15,7 +15,7 @@ enum { CACHE_LIMIT = 64 << 20 };
 
 static strings cache_facts(const char *key)
 {
-    return ini_words(data_section("build.ini", "cache"), key);
+    return data_words("build.ini", "cache", key);
 }
 
 static const struct cache_entry *entry_named(cache_entries entries, const char *name)

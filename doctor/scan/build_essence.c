@@ -20,14 +20,14 @@ static struct {
 
 static strings facts(const char *section, const char *key)
 {
-    return ini_words(data_section("build.ini", section), key);
+    return data_words("build.ini", section, key);
 }
 
 void essence_prepare(void)
 {
     if (known.launchers.count)
         return;
-    known.launchers = ini_words(data_section("clang.ini", "known"), "launchers");
+    known.launchers = data_words("clang.ini", "known", "launchers");
     known.directory_flags = facts("flags", "directory");
     known.path_flags = facts("flags", "path");
     known.value_flags = facts("flags", "value");

@@ -12,7 +12,7 @@
 
 static strings path_facts(const char *key)
 {
-    return ini_words(data_section("build.ini", "paths"), key);
+    return data_words("build.ini", "paths", key);
 }
 
 /* The start of a path such as /opt/rocm-6.2.0/include, /opt/rocm/core-7.12 or /sw/rocm/6.2.0/lib. */

@@ -1,4 +1,8 @@
 /* The order of work in a scan of files and directories. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/progress.h"
@@ -6,10 +10,6 @@
 #include "model/data.h"
 #include "scan/source.h"
 #include "scan/tree.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 64 << 20 };
 

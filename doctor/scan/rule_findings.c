@@ -1,9 +1,9 @@
 /* Where each rule was seen, and the findings that come of it. */
+#include <string.h>
+
 #include "base/str.h"
 #include "model/targets.h"
 #include "scan/rules.h"
-
-#include <string.h>
 
 enum { EXCERPT_REACH = 70 };
 

@@ -1,11 +1,11 @@
 #include "scan/rules.h"
 
+#include <string.h>
+
 #include "base/path.h"
 #include "base/str.h"
 #include "model/data.h"
 #include "model/targets.h"
-
-#include <string.h>
 
 static const char *const kind_names[RULE_KIND_COUNT] = {
     "macro",       "type",     "member",         "constant",  "header",  "flag",
@@ -19,7 +19,7 @@ struct milestone {
 
 strings scan_facts(const char *section, const char *key)
 {
-    return ini_words(data_section("scan.ini", section), key);
+    return data_words("scan.ini", section, key);
 }
 
 static struct milestone milestone(const char *product, struct version version, const char *range)

@@ -1,11 +1,11 @@
 #include "scan/scan.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "judge/known_issues.h"
 #include "model/clang.h"
 #include "model/data.h"
-
-#include <string.h>
 
 static const char *release_fact(const char *key, struct version release)
 {

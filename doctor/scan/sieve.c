@@ -1,8 +1,4 @@
 /* The pass over every byte of a project. It runs on several threads, so nothing here uses the arena. */
-#include "base/file.h"
-#include "base/progress.h"
-#include "scan/tree.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -10,6 +6,10 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "base/file.h"
+#include "base/progress.h"
+#include "scan/tree.h"
 
 enum { CHUNK = 64 << 10, OVERLAP = 64, BINARY_SAMPLE = 4096, MOST_HELPERS = 7, FILES_PER_HELPER = 32 };
 

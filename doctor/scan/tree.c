@@ -1,13 +1,13 @@
 #include "scan/tree.h"
 
-#include "base/path.h"
-#include "base/str.h"
-#include "scan/rules.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "base/path.h"
+#include "base/str.h"
+#include "scan/rules.h"
 
 struct walk {
     project_files *files;

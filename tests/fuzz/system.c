@@ -13,8 +13,9 @@
 #include "host/inventory.h"
 #include "host/libraries.h"
 #include "host/startup.h"
+#include "judge/facts.h"
 #include "judge/runner.h"
-#include "report/facts.h"
+#include "model/privacy.h"
 #include "report/junit.h"
 #include "report/markdown.h"
 #include "report/sarif.h"
@@ -86,7 +87,7 @@ static void require_printable(const struct report_format *format, const struct r
     size_t size = 0;
     FILE *out = open_memstream(&output, &size);
     REQUIRE(out);
-    format->print(out, report, &(struct print_style){.verbosity = 1});
+    format->print(out, report, &(struct print_style){.verbosity = 1, .mask = mask_for(report->machine)});
     REQUIRE(fclose(out) == 0 && utf8_valid(output) && !strchr(output, '\033') && strlen(output) == size);
 }
 
@@ -100,9 +101,7 @@ static void judge_machine(struct machine machine)
                             .discovery = &subject.discovery,
                             .gpus = &subject.gpus};
     judge(&subject, &selection, &report);
-    const facts collected = facts_collect(&report);
-    FOR_EACH (fact, collected)
-        fuzz_read(fact->value);
+    facts_collect(&report);
     const struct report_format *const formats[] = {&text_format, &json_format, &markdown_format,
                                                    &junit_format, &sarif_format};
     for (size_t i = 0; i < COUNT_OF(formats); i++)

@@ -1,4 +1,4 @@
-#include "report/facts.h"
+#include "judge/facts.h"
 
 #include <string.h>
 
@@ -16,11 +16,11 @@
 
 static strings wanted(const char *section, const char *key)
 {
-    return ini_words(data_section("facts.ini", section), key);
+    return data_words("facts.ini", section, key);
 }
 
 /* A second value for a name joins the first. */
-static void add(facts *list, const char *name, const char *value)
+static void add(ticket_facts *list, const char *name, const char *value)
 {
     if (str_empty(value))
         return;
@@ -48,7 +48,7 @@ static const char *first_line(struct host *host, const char *path)
     return str_until(str_or(host_text(host, path), ""), "\n");
 }
 
-static void add_system(facts *list, const struct machine *machine)
+static void add_system(ticket_facts *list, const struct machine *machine)
 {
     struct host *host = machine->host;
     const struct process *process = process_imagine(machine, "a program", NULL);
@@ -59,7 +59,7 @@ static void add_system(facts *list, const struct machine *machine)
     add(list, "glibc", version_text(version_parse(host_text_after(host, libc, "release version "))));
 }
 
-static void add_gpus(facts *list, const struct gpus *gpus)
+static void add_gpus(ticket_facts *list, const struct gpus *gpus)
 {
     strings present = {0};
     FOR_EACH (gpu, gpus->present)
@@ -77,7 +77,7 @@ static const char *group_label(struct host *host, uint32_t group)
 }
 
 /* The user's other groups name people and projects, and say nothing of the GPU. */
-static void add_device(facts *list, struct host *host)
+static void add_device(ticket_facts *list, struct host *host)
 {
     static const char kfd[] = "/dev/kfd";
     const struct file_status *status = host_stat(host, kfd);
@@ -104,7 +104,7 @@ static void add_device(facts *list, struct host *host)
     add(list, "user's GPU groups", groups.count ? strings_join(groups, " ") : "none");
 }
 
-static void add_installs(facts *list, struct host *host, const struct discovery *discovery)
+static void add_installs(ticket_facts *list, struct host *host, const struct discovery *discovery)
 {
     add(list, "install in use", discovery->judged ? discovery->judged->prefix : "none");
     FOR_EACH (each, discovery->installs) {
@@ -126,7 +126,7 @@ static void add_installs(facts *list, struct host *host, const struct discovery 
     add(list, "under /opt", strings_join(entries, ", "));
 }
 
-static void add_bitcode(facts *list, const struct machine *machine, const struct build *build)
+static void add_bitcode(ticket_facts *list, const struct machine *machine, const struct build *build)
 {
     const struct device_libs libs = device_libs_find(machine, build->clang, build->flags, &build->candidates);
     const char *const *ocml = map_get(&libs.files, "ocml");
@@ -135,7 +135,7 @@ static void add_bitcode(facts *list, const struct machine *machine, const struct
     add(list, "bitcode producer", summary ? str_or(summary->producer, summary->damage) : NULL);
 }
 
-static void add_toolchain(facts *list, const struct report *report)
+static void add_toolchain(ticket_facts *list, const struct report *report)
 {
     struct host *host = report->machine->host;
     add(list, "hipcc on PATH",
@@ -161,7 +161,7 @@ static void add_toolchain(facts *list, const struct report *report)
     add_bitcode(list, report->machine, build);
 }
 
-static void add_libraries(facts *list, const struct machine *machine, const struct install *install)
+static void add_libraries(ticket_facts *list, const struct machine *machine, const struct install *install)
 {
     const struct elf_summary *runtime = install ? host_elf(machine->host, install->runtime_library) : NULL;
     if (!runtime || !runtime->soname)
@@ -181,7 +181,7 @@ static void add_libraries(facts *list, const struct machine *machine, const stru
     }
 }
 
-static void add_variables(facts *list, const struct vars *env)
+static void add_variables(ticket_facts *list, const struct vars *env)
 {
     const struct vars *shareable = shareable_variables(env);
     const strings names = vars_names(shareable);
@@ -191,7 +191,7 @@ static void add_variables(facts *list, const struct vars *env)
             add(list, str_concat("variable ", *name), str_or(vars_nonempty(shareable, *name), "(empty)"));
 }
 
-static void add_system_packages(facts *list, struct host *host)
+static void add_system_packages(ticket_facts *list, struct host *host)
 {
     const strings packages = host_packages_matching(host, wanted("packages", "system"));
     const strings unrelated = wanted("packages", "not-system");
@@ -207,7 +207,7 @@ static void add_system_packages(facts *list, struct host *host)
     }
 }
 
-static void add_wheels(facts *list, struct host *host, const struct discovery *discovery)
+static void add_wheels(ticket_facts *list, struct host *host, const struct discovery *discovery)
 {
     strings sites = strings_copy(discovery->python_sites);
     if (discovery->judged && site_holding(discovery->judged->prefix))
@@ -221,12 +221,12 @@ static void add_wheels(facts *list, struct host *host, const struct discovery *d
     }
 }
 
-facts facts_collect(const struct report *report)
+void facts_collect(struct report *report)
 {
-    facts list = {0};
+    ticket_facts list = {0};
     const struct machine *machine = report->machine;
     if (!machine)
-        return list;
+        return;
     const size_t mark = host_doubt_mark(machine->host);
     add_system(&list, machine);
     add_gpus(&list, report->gpus);
@@ -238,5 +238,5 @@ facts facts_collect(const struct report *report)
     add_system_packages(&list, machine->host);
     add_wheels(&list, machine->host, report->discovery);
     host_forget_doubts(machine->host, mark);
-    return list;
+    report->facts = list;
 }
