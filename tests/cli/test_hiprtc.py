@@ -8,11 +8,12 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness.doctor import contract_violations, scratch_directory
+from harness.doctor import contract_violations, run_doctor, scratch_directory
 from harness.scratch_case import ScratchCase
 from harness.trees import load_tree
 
 OPTIONS = "HIPRTC_COMPILE_OPTIONS_APPEND"
+UNSHARE = ("unshare", "--map-root-user", "--mount")
 
 
 @unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
@@ -33,10 +34,25 @@ class Hiprtc(ScratchCase):
         self.prefix = Path(f"{self.root}{tree.variables['prefix']}")
         self.library = self.prefix / f"lib/libhiprtc.so.{tree.variables['hip'].split('.')[0]}"
         self.library.write_bytes(self.built)
+        self.launcher: tuple[str, ...] = ()
+
+    def plug_in(self, *targets: int) -> None:
+        """Later runs see these GPUs, in a mount namespace of their own."""
+        nodes = (f"include parts/gpu-node node={n} target={target} minor={127 + n}"
+                 for n, target in enumerate(targets, 1))
+        load_tree("empty").change("\n".join(nodes)).files.write_to(self.scratch / "gpus")
+        # The scratch directory may lie in /dev/shm.
+        (self.scratch / "gpus/dev/shm").mkdir()
+        script = 'mount -B /dev/shm gpus/dev/shm && mount -R gpus/dev /dev && mount -B gpus/sys /sys && exec "$@"'
+        self.launcher = (*UNSHARE, "sh", "-c", script, "sh")
+        if not shutil.which("unshare") or subprocess.run([*self.launcher, "true"], cwd=self.scratch,
+                                                         capture_output=True, check=False).returncode:
+            self.skipTest("needs a mount namespace")
 
     def diagnose(self, *options: str, **variables: str) -> None:
         settings = (f"--env={name}={value}" for name, value in variables.items())
-        run = self.doctor("check", "--format=json", *options, *settings, str(self.prefix))
+        run = run_doctor(["check", "--format=json", *options, *settings, str(self.prefix)], self.scratch,
+                         launcher=self.launcher)
         self.assertFalse(list(contract_violations(run)))
         self.check = next(check for check in run.report["checks"] if check["id"] == "hiprtc")
         if "static build" in (self.check["reason"] or ""):
@@ -125,6 +141,15 @@ class Hiprtc(ScratchCase):
     def test_a_named_gpu_that_it_does_not_know(self) -> None:
         self.diagnose("--offload-arch=gfx90a:xnack+,gfx1030", UNKNOWN_GPUS="gfx1030")
         self.assertRegex(self.assert_raised("hiprtc.failed", "warning")["message"], "for gfx1030$")
+
+    def test_present_gpus(self) -> None:
+        self.plug_in(90010, 100300)
+        self.diagnose()
+        self.assertEqual((self.check["status"], self.findings), ("ok", {}))
+        self.diagnose(UNKNOWN_GPUS="gfx1030")
+        self.assert_raised("hiprtc.failed", "note")
+        self.diagnose(UNKNOWN_GPUS="gfx90a gfx1030")
+        self.assert_raised("hiprtc.failed", "error")
 
     def test_a_named_gpu_that_it_knows(self) -> None:
         self.diagnose("--offload-arch=gfx1030", UNKNOWN_GPUS="gfx90a")

@@ -91,6 +91,7 @@ def run_doctor(
     variables: Mapping[str, str] | None = None,
     memory_mib: int | None = None,
     groups: Sequence[int] | None = None,
+    launcher: Sequence[str] = (),
 ) -> Run:
     """Runs $ROCM_DOCTOR in SCRATCH. A hang, a crash or a sanitizer report fails the test.
 
@@ -104,7 +105,7 @@ def run_doctor(
     caps = functools.partial(_apply_caps, None if _is_sanitized() else memory_mib) if memory_mib else None
     try:
         child = subprocess.run(
-            [program, *arguments],
+            [*launcher, program, *arguments],
             cwd=scratch,
             env={**doctor_environment(scratch), **(variables or {})},
             stdin=subprocess.DEVNULL,
