@@ -132,8 +132,7 @@ static bool check_versions(struct check_run *run, const struct process *process,
         if (!provider || !provider->elf || provider->elf->damage || !provider->elf->versions.count)
             continue;
         FOR_EACH (version, need->versions)
-            if (!strings_contain(provider->elf->versions, *version) &&
-                (!newest || strverscmp(*version, newest) > 0))
+            if (!map_get(&provider->versions, *version) && (!newest || strverscmp(*version, newest) > 0))
                 newest = *version;
         if (newest)
             report_version(run, process, object, provider, newest, stakes);

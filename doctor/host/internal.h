@@ -30,6 +30,7 @@ struct host {
     const char *(*name_processor)(unsigned machine); /* for the question about GPU code */
     struct backend backend;
     struct node *root;
+    struct map directories; /* the nodes that are directories, by real path */
     bool live;
     const struct recording *replay; /* NULL unless it is a snapshot */
     unsigned timeout_seconds;       /* 0 when nothing may run */

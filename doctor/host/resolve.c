@@ -27,6 +27,8 @@ static struct node *child_of(struct host *host, struct node *parent, const char 
         child->doubt = doubt_new(child->status.path, strerror(error));
     }
     map_put(&parent->children, path_name(child->status.path), child);
+    if (child->status.kind == NODE_DIRECTORY)
+        map_put(&host->directories, child->status.path, child);
     return child;
 }
 
@@ -59,12 +61,26 @@ static struct node *walk(struct host *host, struct node *at, const char *path, b
     return at;
 }
 
+/* Most paths name something in a directory that has been walked to before. Moves the path past that. */
+static struct node *start_of_walk(struct host *host, const char **path)
+{
+    const char *name = path_name(*path);
+    const struct map_entry *entry = map_find(&host->directories, *path, (size_t)(name - 1 - *path));
+    struct node *directory = entry ? entry->value : NULL;
+    if (!directory || !(directory->seen || host->asking))
+        return host->root;
+    *path = name;
+    return directory;
+}
+
 struct node *host_resolve(struct host *host, const char *path, bool follow_last)
 {
     if (str_empty(path))
         return NULL;
     int links = 0;
-    struct node *node = walk(host, host->root, path_absolute(host->directory, path), follow_last, &links);
+    path = path_absolute(host->directory, path);
+    struct node *start = start_of_walk(host, &path);
+    struct node *node = walk(host, start, path, follow_last, &links);
     if (node)
         host_add_doubt(host, node->doubt);
     return node;

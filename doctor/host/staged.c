@@ -72,7 +72,7 @@ static int staged_open(const struct backend *backend, const char *path)
 static void forget_what_was_seen(struct host *host)
 {
     host->root = host_new()->root;
-    host->answers = (struct map){0};
+    host->directories = host->answers = (struct map){0};
     host_forget_doubts(host, 0);
 }
 

@@ -134,7 +134,11 @@ static void admit(struct process *process, struct loaded *object)
     if (!object->path)
         return;
     map_put(&process->by_name, host_real_path(process->machine->host, object->path), object);
-    if (object->elf && object->elf->soname && !map_get(&process->by_name, object->elf->soname))
+    if (!object->elf)
+        return;
+    FOR_EACH (version, object->elf->versions)
+        map_put(&object->versions, *version, object);
+    if (object->elf->soname && !map_get(&process->by_name, object->elf->soname))
         map_put(&process->by_name, object->elf->soname, object);
 }
 

@@ -18,6 +18,7 @@ struct loaded {
     const char *passed_over; /* a file of that name for another class or machine, or NULL */
     bool at_run_time;        /* it comes in through dlopen */
     bool preloaded;
+    struct map versions; /* those that it defines, once it is in a process */
 };
 
 struct process {
