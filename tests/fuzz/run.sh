@@ -37,7 +37,7 @@ done
 # shellcheck disable=SC2016,SC2086 # the inner shell expands, and both lists are meant to be split
 printf '%s\n' $targets | xargs -P "${JOBS:-$(nproc)}" -I '{}' sh -c '
     FUZZ_TARGET=$0 ./fuzzer "$@" -artifact_prefix="failures/$0-" "corpus/$0" >"logs/$0" 2>&1 &&
-        touch "logs/$0.passed" || true' '{}' $length -keep_seed=1 -max_len=16384 -timeout=60 -malloc_limit_mb=256
+        touch "logs/$0.passed" || true' '{}' $length -keep_seed=1 -len_control=10 -max_len=16384 -timeout=60 -malloc_limit_mb=256
 
 passed=0
 failed=0
