@@ -11,14 +11,14 @@
 #define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 
+enum { HUGE_PAGE = 2 << 20, BLOCK_HEADER = 64 };
+
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 /* A block of the exact size for each allocation, so that an overrun by one byte is caught. */
 enum { BLOCK_SIZE = 1, SIZE_STEP = 1 };
 #else
-enum { BLOCK_SIZE = 512 * 1024, SIZE_STEP = alignof(max_align_t) };
+enum { BLOCK_SIZE = HUGE_PAGE - BLOCK_HEADER, SIZE_STEP = alignof(max_align_t) };
 #endif
-
-enum { PAGE_BYTES = 4096 };
 
 struct arena_block {
     struct arena_block *previous;
@@ -26,6 +26,8 @@ struct arena_block {
     size_t used;
     alignas(max_align_t) unsigned char bytes[];
 };
+
+_Static_assert(sizeof(struct arena_block) <= BLOCK_HEADER, "a block must fit its page");
 
 static struct arena_block *newest;
 
@@ -48,16 +50,16 @@ void heap_free(void *pointer_to_buffer)
     free(*(void **)pointer_to_buffer);
 }
 
-/* Page faults are a third of a short run, and cost far less when taken together. Failure is harmless. */
-static void prefault(struct arena_block *block)
+/* Page faults are a tenth of a short run, so an ordinary block asks to be one huge page. */
+static struct arena_block *new_block(size_t capacity)
 {
-#ifdef MADV_POPULATE_WRITE
-    const size_t skipped = -(uintptr_t)block->bytes % PAGE_BYTES;
-    if (block->size == BLOCK_SIZE && block->size > skipped + PAGE_BYTES)
-        madvise(block->bytes + skipped, block->size - skipped - PAGE_BYTES, MADV_POPULATE_WRITE);
-#else
-    (void)block;
-#endif
+    if (BLOCK_SIZE == 1 || capacity != BLOCK_SIZE)
+        return heap_resize(NULL, sizeof(struct arena_block) + capacity);
+    struct arena_block *block = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+    if (!block)
+        out_of_memory();
+    madvise(block, HUGE_PAGE, MADV_HUGEPAGE); /* failure is harmless */
+    return block;
 }
 
 void *arena_alloc(size_t size)
@@ -67,11 +69,10 @@ void *arena_alloc(size_t size)
     const size_t rounded = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
     if (!newest || newest->size - newest->used < rounded) {
         const size_t capacity = rounded > BLOCK_SIZE ? rounded : BLOCK_SIZE;
-        struct arena_block *block = heap_resize(NULL, sizeof *block + capacity);
+        struct arena_block *block = new_block(capacity);
         block->previous = newest;
         block->size = capacity;
         block->used = 0;
-        prefault(block);
         newest = block;
     }
     void *memory = newest->bytes + newest->used;

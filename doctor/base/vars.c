@@ -68,7 +68,7 @@ strings vars_assignments(const struct vars *vars)
 
 const char *vars_expand(const struct vars *vars, const char *template)
 {
-    if (!template || !strstr(template, "${"))
+    if (!template || !strchr(template, '$'))
         return template;
     struct text result = {0};
     for (const char *open; (open = strstr(template, "${"));) {

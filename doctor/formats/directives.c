@@ -38,8 +38,11 @@ static const char *skip_comment(const char *at)
         return strchrnul(at, '\n');
     if (at[0] != '/' || at[1] != '*')
         return at;
-    const char *end = strstr(at + 2, "*/");
-    return end ? end + 2 : strchr(at, '\0');
+    /* Faster than strstr, since comments hold many stars and few slashes. */
+    const char *end = strchrnul(at + 2, '/');
+    while (*end && (end == at + 2 || end[-1] != '*'))
+        end = strchrnul(end + 1, '/');
+    return end + (*end != '\0');
 }
 
 static const char *skip_literal(const char *at)

@@ -82,6 +82,7 @@ TEST(each_kind_of_directive_is_read)
                 "1 if !defined G|2 define G 1|3 elif A > 1|4 else|5 undef G|6 endif");
     assert_list(describe("#include<a.h>\n \t#  include_next \"b.h\"\n#error stop\n#define F(x) x"),
                 "1 include <a.h>|2 next \"b.h\"|3 error stop|4 define F ?");
+    assert_list(describe("/*/\n#if A / B\n**/\n#if B\n/**/\n#endif\n/* /"), "4 if B|6 endif");
     assert_list(describe("\xef\xbb\xbf#ifdef A\r\n#include <a.h>\r\n"), "1 if defined A|2 include <a.h>");
 }
 
