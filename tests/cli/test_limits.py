@@ -6,7 +6,7 @@ import gzip
 import json
 import os
 
-from harness.doctor import Run, run_doctor
+from harness.doctor import Run, is_sanitized, run_doctor
 from harness.gpu_code import ALIGNMENT, MIB, vast_bundle
 from harness.scratch_case import ScratchCase
 from harness.texts import MATH_ERROR
@@ -130,7 +130,8 @@ class Limits(ScratchCase):
 
     def test_generated_sources(self) -> None:
         """Looking back from each use would take time or memory by the square of the length."""
-        lines = 40000
+        # A sanitizer measures the whole text in each strstr, which is quadratic by itself.
+        lines = 2000 if is_sanitized() else 40000
         for name, head, line, tail in (
             ("macro.h", "", "#ifdef __HIP_PLATFORM_HCC__\n#endif\n", ""),
             ("bound.h", "", "int a[warpSize];\n", ""),

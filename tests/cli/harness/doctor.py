@@ -70,7 +70,7 @@ def doctor_environment(scratch: Path) -> dict[str, str]:
 
 
 @functools.lru_cache(maxsize=None)
-def _is_sanitized() -> bool:
+def is_sanitized() -> bool:
     return bool(re.search(rb"__[atm]san_init", Path(os.environ["ROCM_DOCTOR"]).read_bytes()))
 
 
@@ -102,7 +102,7 @@ def run_doctor(
     if groups is not None:
         # That user may not be able to reach the build directory.
         program, user = shutil.copy(program, scratch), OTHER_USER
-    caps = functools.partial(_apply_caps, None if _is_sanitized() else memory_mib) if memory_mib else None
+    caps = functools.partial(_apply_caps, None if is_sanitized() else memory_mib) if memory_mib else None
     try:
         child = subprocess.run(
             [*launcher, program, *arguments],
