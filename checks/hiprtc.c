@@ -283,7 +283,7 @@ static strings wanted_processors(const struct check_run *run)
     const strings targets = kernels_wanted(run->subject);
     strings processors = {0};
     FOR_EACH (target, targets)
-        if (!str_ends(target_processor(*target), "-generic"))
+        if (!target_is_generic(*target))
             strings_add_new(&processors, target_processor(*target));
     return processors;
 }

@@ -6,7 +6,7 @@
 #include "base/str.h"
 #include "formats/ini.h"
 
-static const char *const kind_names[] = {"directory", "link", "file"};
+const char *const farm_kind_names[] = {"directory", "link", "file"};
 
 /* As in a URL, so that any name is one word on one line. */
 static const char *encode(const char *text)
@@ -46,7 +46,7 @@ const char *farm_manifest_write(const struct farm_manifest *manifest)
                    FARM_FORMAT, encode(manifest->source), encode(manifest->profile),
                    encode(manifest->hip_version), manifest->relative ? "yes" : "no"));
     FOR_EACH (entry, manifest->entries)
-        text_add(&text, str_format("%s = %s%s%s\n", kind_names[entry->kind], encode(entry->path),
+        text_add(&text, str_format("%s = %s%s%s\n", farm_kind_names[entry->kind], encode(entry->path),
                                    entry->value ? " " : "", encode(str_or(entry->value, ""))));
     return text_string(&text);
 }
@@ -55,9 +55,9 @@ static bool read_entry(const struct ini_entry *line, struct farm_entry *entry)
 {
     const strings words = strings_split(line->value, ' ');
     size_t kind = 0;
-    while (kind < COUNT_OF(kind_names) && !str_equal(kind_names[kind], line->key))
+    while (kind < COUNT_OF(farm_kind_names) && !str_equal(farm_kind_names[kind], line->key))
         kind++;
-    if (kind == COUNT_OF(kind_names) || words.count != (kind == FARM_DIRECTORY ? 1U : 2U))
+    if (kind == COUNT_OF(farm_kind_names) || words.count != (kind == FARM_DIRECTORY ? 1U : 2U))
         return false;
     *entry = (struct farm_entry){(enum farm_entry_kind)kind, decode(words.items[0]),
                                  words.count > 1 ? decode(words.items[1]) : NULL};

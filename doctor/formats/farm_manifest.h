@@ -9,6 +9,8 @@
 enum { FARM_FORMAT = 1 };
 enum farm_entry_kind { FARM_DIRECTORY, FARM_LINK, FARM_FILE };
 
+extern const char *const farm_kind_names[];
+
 struct farm_entry {
     enum farm_entry_kind kind;
     const char *path;  /* relative to the farm */

@@ -19,11 +19,6 @@ struct rocm_doctor_finding {
     struct rocm_doctor_run *run;
 };
 
-static const char *kept(const char *text)
-{
-    return text ? str_copy(text) : NULL;
-}
-
 static const char *const *terminated(strings list)
 {
     strings copy = strings_copy(list);
@@ -75,47 +70,47 @@ static const char *variable(struct rocm_doctor_run *run, const char *name)
 
 static bool is_file(struct rocm_doctor_run *run, const char *path)
 {
-    return host_is_file(run->inner->host, kept(path));
+    return host_is_file(run->inner->host, str_copy(path));
 }
 
 static bool is_directory(struct rocm_doctor_run *run, const char *path)
 {
-    return host_is_directory(run->inner->host, kept(path));
+    return host_is_directory(run->inner->host, str_copy(path));
 }
 
 static bool is_program(struct rocm_doctor_run *run, const char *path)
 {
-    return host_is_program(run->inner->host, kept(path));
+    return host_is_program(run->inner->host, str_copy(path));
 }
 
 static bool same_file(struct rocm_doctor_run *run, const char *a, const char *b)
 {
-    return host_same_file(run->inner->host, kept(a), kept(b));
+    return host_same_file(run->inner->host, str_copy(a), str_copy(b));
 }
 
 static const char *real_path(struct rocm_doctor_run *run, const char *path)
 {
-    return host_real_path(run->inner->host, kept(path));
+    return host_real_path(run->inner->host, str_copy(path));
 }
 
 static const char *describe_absence(struct rocm_doctor_run *run, const char *path)
 {
-    return host_describe_absence(run->inner->host, kept(path));
+    return host_describe_absence(run->inner->host, str_copy(path));
 }
 
 static const char *const *glob_paths(struct rocm_doctor_run *run, const char *pattern)
 {
-    return terminated(pattern ? host_glob(run->inner->host, kept(pattern)) : (strings){0});
+    return terminated(pattern ? host_glob(run->inner->host, str_copy(pattern)) : (strings){0});
 }
 
 static const char *read_text(struct rocm_doctor_run *run, const char *path)
 {
-    return host_text(run->inner->host, kept(path));
+    return host_text(run->inner->host, str_copy(path));
 }
 
 static const char *package_owning(struct rocm_doctor_run *run, const char *path)
 {
-    return path ? host_package_owning(run->inner->host, kept(path)) : NULL;
+    return path ? host_package_owning(run->inner->host, str_copy(path)) : NULL;
 }
 
 static void say(struct rocm_doctor_run *run, const char *text)
@@ -211,7 +206,7 @@ static bool accepts_variable(struct rocm_doctor_finding *finding, const char *na
 static void fix_variable(struct rocm_doctor_finding *finding, const char *name, const char *value)
 {
     if (accepts_variable(finding, name))
-        finding_set_variable(finding->inner, kept(name), kept(value));
+        finding_set_variable(finding->inner, str_copy(name), str_copy(value));
 }
 
 static void fix_command(struct rocm_doctor_finding *finding, const char *changed_path,
@@ -221,7 +216,7 @@ static void fix_command(struct rocm_doctor_finding *finding, const char *changed
     for (; argv && *argv; argv++)
         strings_add(&words, str_copy(*argv));
     if (words.count && changed_path)
-        remedy_run(finding->run->inner, finding->inner, kept(changed_path), words);
+        remedy_run(finding->run->inner, finding->inner, str_copy(changed_path), words);
     else if (words.count)
         LIST_PUSH(&finding->inner->steps, {.kind = STEP_RUN, .argv = words});
 }
@@ -233,7 +228,7 @@ static void fix_restore(struct rocm_doctor_finding *finding, const char *path, c
         return;
     for (unsigned key = PACKAGES_HIPCC; key < PROFILE_KEY_COUNT; key++)
         if (str_equal(profile_keys[key].name, package_key)) {
-            remedy_restore(run, finding->inner, kept(path), key);
+            remedy_restore(run, finding->inner, str_copy(path), key);
             return;
         }
     finding->run->mistake = str_format("named the unknown package key '%s'", str_or(package_key, ""));
@@ -260,7 +255,7 @@ static bool try_prepend(struct rocm_doctor_finding *finding, const char *name, c
     const struct check_run *run = finding->run->inner;
     return run->check->in_trials && directory && accepts_variable(finding, name) &&
            remedy_by_variable(run, finding->inner,
-                              STRINGS(assignment_prepending(run, kept(name), kept(directory))));
+                              STRINGS(assignment_prepending(run, str_copy(name), str_copy(directory))));
 }
 
 static const struct rocm_doctor_api api = {

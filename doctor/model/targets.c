@@ -60,7 +60,7 @@ const char *target_isa_library(const char *target)
     return str_format("oclc_isa_version_%s", str_or(str_after(processor, "gfx"), processor));
 }
 
-static bool target_is_generic(const char *target)
+bool target_is_generic(const char *target)
 {
     return str_ends(target_processor(target), "-generic");
 }

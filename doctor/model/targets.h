@@ -22,6 +22,7 @@ const char *processor_of_machine(unsigned machine);
 const char *target_processor(const char *target);
 /* Why the features of a known processor's target id are wrong, or NULL. */
 const char *target_feature_problem(const char *target);
+bool target_is_generic(const char *target);
 /* Whether no feature is on in one target id and off in the other. */
 bool target_features_agree(const char *a, const char *b);
 /* Whether one of the "CODE: GPUS" rules lets code for the first processor run on the second. */

@@ -8,10 +8,9 @@
 void farm_print_json(FILE *out, const struct report *report, const char *directory,
                      const struct farm_manifest *plan, bool written)
 {
-    static const char *const kinds[] = {"directory", "link", "file"};
     json_t *entries = json_array();
     FOR_EACH (entry, plan->entries) {
-        json_t *item = json_pack("{s:s}", "kind", kinds[entry->kind]);
+        json_t *item = json_pack("{s:s}", "kind", farm_kind_names[entry->kind]);
         json_set_path(item, "path", entry->path);
         json_set_path(item, "target", entry->kind == FARM_LINK ? entry->value : NULL);
         json_array_append_new(entries, item);

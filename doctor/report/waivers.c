@@ -49,8 +49,6 @@ const char *waivers_load(const char *file, waivers *list)
     if (!ini)
         return problem;
     problem = ini_check_format(ini, WAIVER_FORMAT);
-    if (!problem)
-        problem = check_keys(file, &ini->sections.items[0], STRINGS("format"));
     for (size_t i = 1; i < ini->sections.count && !problem; i++)
         problem = add_waiver(file, &ini->sections.items[i], list);
     return problem;

@@ -6,13 +6,12 @@ import os
 import re
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
-from harness import SOURCE_DIR
 from harness.doctor import Run
+from harness.module_case import EXAMPLE, ModuleCase
 from harness.scratch_case import ScratchCase
 
 MARKUP = "<b>&\"'```[a](b){0}$(id)`id`;]]>"
@@ -105,20 +104,12 @@ class OddLogs(ScratchCase):
             self.assertEqual(self.explain("json", "log").report["findings"][0]["line"], 2, number)
 
 
-@unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
-class ForeignModules(ScratchCase):
+class ForeignModules(ModuleCase):
     def setUp(self) -> None:
         super().setUp()
-        if "static build" in self.doctor("list", "checks", "--plugin=./none.so").stderr:
-            self.skipTest("a static build has no loadable checks")
-        self.make_root()
-        self.module = self.scratch / "own/module.so"
         for name in ("own", "stage"):
             (self.scratch / name).mkdir(0o755)
-        source = (SOURCE_DIR / "doctor/example-check.c").read_text(encoding="utf-8") + ANNOUNCE_LOADING
-        command = ["cc", "-shared", "-fPIC", f"-I{SOURCE_DIR}/doctor", "-o", str(self.module), "-xc", "-"]
-        subprocess.run(command, input=source, text=True, check=True)
-        self.module.chmod(0o755)
+        self.module = self.compile_module(EXAMPLE.read_text(encoding="utf-8") + ANNOUNCE_LOADING, "own/module.so")
         self.assertEqual(self.check(f"--plugin={self.module}").stderr, "module loaded\n")
 
     def check(self, *options: str) -> Run:

@@ -4,37 +4,24 @@ from __future__ import annotations
 
 import re
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 from typing import Any
 
 from harness import SOURCE_DIR
 from harness.doctor import Run
-from harness.scratch_case import ScratchCase
+from harness.module_case import EXAMPLE, ModuleCase
 
-EXAMPLE = SOURCE_DIR / "doctor/example-check.c"
 FIX = 'api->fix_variable(finding, *name, "/tmp");'
 SCOPE = ".scope = ROCM_DOCTOR_MACHINE,"
 GONE = "--env=TMPDIR=/scratch/job-1"
 
 
-@unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
-class Plugins(ScratchCase):
-    def setUp(self) -> None:
-        super().setUp()
-        if "static build" in self.doctor("list", "checks", "--plugin=./none.so").stderr:
-            self.skipTest("a static build has no loadable checks")
-        self.make_root()
-
+class Plugins(ModuleCase):
     def build(self, old: str = "", new: str = "", name: str = "module.so") -> Path:
         source = EXAMPLE.read_text(encoding="utf-8")
         self.assertIn(old, source)
-        module = self.scratch / name
-        command = ["cc", "-shared", "-fPIC", f"-I{EXAMPLE.parent}", "-o", str(module), "-xc", "-"]
-        subprocess.run(command, input=source.replace(old, new), text=True, check=True)
-        module.chmod(0o755)
-        return module
+        return self.compile_module(source.replace(old, new), name)
 
     def check(self, module: Path | str, *options: str) -> Run:
         return self.doctor("check", f"--sysroot={self.root}", f"--plugin={module}", *options)
