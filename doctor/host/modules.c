@@ -62,7 +62,7 @@ static const char *distrust(struct host *own, const struct file_status *file)
     for (const char *directory = path_parent(file->path); *directory; directory = path_parent(directory)) {
         const struct file_status *status = host_stat(own, directory);
         const bool foreign = is_someone_elses(status) && status->owner != UNMAPPED_USER;
-        if ((foreign || others_can_write(status)) && !(status->mode & S_ISVTX))
+        if (foreign || (others_can_write(status) && !(status->mode & S_ISVTX)))
             return str_format("others can write to %s, and so replace it", directory);
     }
     return NULL;

@@ -135,6 +135,9 @@ class ForeignModules(ModuleCase):
     def test_in_a_directory_of_another_user(self) -> None:
         self.give_away(self.module.parent, user=OTHER_USER)
         self.assert_not_loaded(self.module, "others can write to .*/own,")
+        # The sticky bit does not hold back the directory's owner.
+        self.module.parent.chmod(0o1755)
+        self.assert_not_loaded(self.module, "others can write to .*/own,")
 
     def test_of_another_group(self) -> None:
         self.give_away(self.module, group=OTHER_USER)
